@@ -1,0 +1,58 @@
+package org.ladle.core.row;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One field of a row layout. */
+public final class Field {
+  private final String name;
+  private final FieldType type;
+  private final String format;
+  private final @Nullable HostField origin;
+  private final @Nullable HostField decoder;
+
+  private Field(String name, FieldType type, String format, @Nullable HostField origin) {
+    this.name = name;
+    this.type = type;
+    this.format = format;
+    this.origin = origin;
+    this.decoder = origin != null && origin.isEncoded() ? origin : null;
+  }
+
+  /** A field that a Ladle step makes. */
+  public static Field of(String name, FieldType type) {
+    return new Field(name, type, "", null);
+  }
+
+  /** A field that arrives from the host. The format is its conversion mask, or empty. */
+  public static Field fromHost(String name, FieldType type, String format, HostField origin) {
+    return new Field(name, type, format, origin);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public FieldType type() {
+    return type;
+  }
+
+  /** The conversion mask that the user gave the field, or empty. */
+  public String format() {
+    return format;
+  }
+
+  public Optional<HostField> origin() {
+    return Optional.ofNullable(origin);
+  }
+
+  /** The value for what a row holds in this field. The row itself is never changed. */
+  public @Nullable Object decode(@Nullable Object stored) {
+    return decoder == null || stored == null ? stored : decoder.decode(stored);
+  }
+
+  @Override
+  public String toString() {
+    return name + " " + type;
+  }
+}

@@ -1,0 +1,12 @@
+package org.ladle.core.row;
+
+import org.jspecify.annotations.Nullable;
+
+/** The host's own description of an incoming field. Its adapter gets it back in output layouts. */
+public interface HostField {
+  /** Whether rows hold something other than the value itself: unconverted bytes, or an index. */
+  boolean isEncoded();
+
+  /** The value for what an encoded row holds; null where the host reads it as NULL. */
+  @Nullable Object decode(Object stored);
+}

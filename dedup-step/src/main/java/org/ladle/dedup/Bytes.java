@@ -1,0 +1,70 @@
+package org.ladle.dedup;
+
+import java.util.Arrays;
+
+/** A growing buffer that is used again for row after row. {@link ByteReader} reads it. */
+final class Bytes {
+  private byte[] array = new byte[256];
+  private int size;
+
+  /** The bytes so far; appending may replace the array. */
+  byte[] array() {
+    return array;
+  }
+
+  int size() {
+    return size;
+  }
+
+  void truncate(int newSize) {
+    size = newSize;
+  }
+
+  /** Adds bytes that the caller then fills, and gives the position of the first. */
+  int extend(int count) {
+    int start = size;
+    if (count > array.length - start) {
+      array = Arrays.copyOf(array, Math.max(Math.addExact(start, count), array.length * 2));
+    }
+    size = start + count;
+    return start;
+  }
+
+  void put(int value) {
+    int at = extend(1);
+    array[at] = (byte) value;
+  }
+
+  void put(byte[] source, int from, int count) {
+    int at = extend(count);
+    System.arraycopy(source, from, array, at, count);
+  }
+
+  /** One to nine bytes that order as the numbers do. The first gives sign and length. */
+  void putNumber(long value) {
+    int length = (71 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) >> 3;
+    int at = extend(length + 1);
+    byte[] target = array;
+    target[at] = (byte) (value < 0 ? 0x7f - length : 0x80 + length);
+    long rest = value;
+    for (int i = length; i > 0; i--, rest >>= 8) {
+      target[at + i] = (byte) rest;
+    }
+  }
+
+  /** Reverses the order of what was written from this position on. */
+  void invertFrom(int start) {
+    for (int i = start; i < size; i++) {
+      array[i] = (byte) ~array[i];
+    }
+  }
+
+  /** The number of leading bytes that two ranges share, up to the limit. */
+  static int shared(byte[] a, int aFrom, byte[] b, int bFrom, int limit) {
+    int count = 0;
+    while (count < limit && a[aFrom + count] == b[bFrom + count]) {
+      count++;
+    }
+    return count;
+  }
+}

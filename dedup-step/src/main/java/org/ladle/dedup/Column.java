@@ -1,0 +1,107 @@
+package org.ladle.dedup;
+
+import static org.ladle.dedup.FilterSettings.MESSAGES;
+
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import org.ladle.core.LadleException;
+import org.ladle.core.row.Field;
+import org.ladle.core.row.FieldType;
+import org.ladle.core.row.RowLayout;
+import org.ladle.core.setting.Problems;
+import org.ladle.dedup.Term.Role;
+
+/** A term of the order, found in the incoming rows. */
+final class Column {
+  final Term term;
+  final Field field;
+  final int index;
+  private final Ordering ordering;
+
+  private Column(Term term, Field field, int index, Ordering ordering) {
+    this.term = term;
+    this.field = field;
+    this.index = index;
+    this.ordering = ordering;
+  }
+
+  /** The column for a term, or nothing where that is one of the problems. */
+  static Optional<Column> find(Term named, RowLayout layout, Problems problems) {
+    OptionalInt index = layout.indexOf(named.name);
+    if (!index.isPresent()) {
+      String names = String.join(", ", layout.names());
+      problems.add(named.setting, MESSAGES.get("field.unknown", named.name, names));
+      return Optional.empty();
+    }
+    Field field = layout.field(index.getAsInt());
+    Term term = named.on(field.name(), field.type() == FieldType.STRING);
+    try {
+      return Optional.of(new Column(term, field, index.getAsInt(), ordering(term, field)));
+    } catch (LadleException unusable) {
+      problems.add(term.setting, LadleException.describe(unusable));
+      return Optional.empty();
+    }
+  }
+
+  private static Ordering ordering(Term term, Field field) {
+    switch (field.type()) {
+      case STRING:
+        return term.role == Role.TIMESTAMP
+            ? new TextTimestamps(field)
+            : new TextOrdering(term.ignoreCase, term.trim);
+      case INTEGER:
+        return PlainOrdering.INTEGER;
+      case NUMBER:
+        return PlainOrdering.NUMBER;
+      case BIG_NUMBER:
+        return new DecimalOrdering();
+      case BOOLEAN:
+        return PlainOrdering.BOOLEAN;
+      case DATE:
+      case TIMESTAMP:
+        return PlainOrdering.TIME;
+      case BINARY:
+        return PlainOrdering.BINARY;
+      case INET:
+        return PlainOrdering.ADDRESS;
+      default:
+        throw new LadleException(MESSAGES.get("field.unordered", field.name()));
+    }
+  }
+
+  boolean isText() {
+    return field.type() == FieldType.STRING;
+  }
+
+  /** Appends the row's value, so that the better of two values has the lower bytes. */
+  void write(@Nullable Object[] row, long rowNumber, Bytes out) {
+    int start = out.size();
+    try {
+      Object value = field.decode(row[index]);
+      if (value == null) {
+        out.put(Ordering.NULL);
+      } else {
+        ordering.write(value, out);
+      }
+    } catch (ClassCastException e) {
+      throw new LadleException(MESSAGES.get("value.wrong_type", rowNumber, field.name()), e);
+    } catch (LadleException e) {
+      String cause = LadleException.describe(e);
+      throw new LadleException(MESSAGES.get("value.bad", rowNumber, field.name(), cause), e);
+    }
+    if (term.descending) {
+      out.invertFrom(start);
+    }
+  }
+
+  /** Reads what {@link #write} wrote, as {@code name=value}. */
+  String describe(ByteReader in) {
+    in.invert(term.descending);
+    if (in.peek() == Ordering.NULL) {
+      in.get();
+      return field.name() + "=NULL";
+    }
+    return field.name() + "=" + ordering.show(in);
+  }
+}

@@ -1,0 +1,108 @@
+package org.ladle.dedup;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+import static org.ladle.dedup.FilterSettings.CHECK_ORDER;
+import static org.ladle.dedup.FilterSettings.FORM;
+import static org.ladle.dedup.FilterSettings.MESSAGES;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.ladle.core.row.FieldType;
+import org.ladle.core.row.RowLayout;
+import org.ladle.core.setting.SettingValues;
+import org.ladle.core.setting.Settings;
+import org.ladle.core.step.Advisor;
+import org.ladle.core.step.SortKey;
+import org.ladle.core.step.Surroundings;
+import org.ladle.dedup.Term.Role;
+
+/** The filter's help for dialogs and checks. It never goes to a database. */
+final class FilterAdvisor implements Advisor {
+  @Override
+  public boolean offers(Offer offer) {
+    return offer == Offer.GET_FIELDS || offer == Offer.SORT_ORDER;
+  }
+
+  @Override
+  public SettingValues propose(Surroundings surroundings) {
+    return new Proposal(surroundings).values();
+  }
+
+  @Override
+  public Optional<String> orderBy(Settings settings) {
+    List<Term> terms = Terms.of(settings, RowLayout.EMPTY);
+    if (terms.isEmpty() || !FilterSettings.isSorted(settings)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        terms.stream().map(term -> term.sql(false)).collect(joining(", ", "ORDER BY ", "")));
+  }
+
+  @Override
+  public List<SortKey> sortKeys(Surroundings surroundings) {
+    boolean sorted = FilterSettings.isSorted(surroundings.settings());
+    return sorted ? SortSteps.keysFor(terms(surroundings)) : new ArrayList<>();
+  }
+
+  @Override
+  public List<String> warnings(Surroundings surroundings) {
+    Settings settings = surroundings.settings();
+    RowLayout layout = surroundings.input().orElse(RowLayout.EMPTY);
+    List<String> warnings = idleOptions(settings, layout);
+    Optional<List<SortKey>> sort = surroundings.upstreamSort();
+    if (!FilterSettings.isSorted(settings)) {
+      return warnings;
+    }
+    if (!settings.get(CHECK_ORDER)) {
+      warnings.add(MESSAGES.get("warning.unchecked"));
+    }
+    List<Term> terms = terms(surroundings);
+    if (sort.isPresent() && !SortSteps.gives(sort.get(), terms, t -> mayBeText(t, layout))) {
+      String needed = SortSteps.describe(SortSteps.keysFor(terms));
+      warnings.add(MESSAGES.get("warning.sort", SortSteps.describe(sort.get()), needed));
+    }
+    for (Term term : terms) {
+      boolean text = typeOf(term, layout).filter(FieldType.STRING::equals).isPresent();
+      if (sort.isPresent() && term.trim) {
+        warnings.add(MESSAGES.get("warning.sort_trim", term.name));
+      } else if (sort.isPresent() && text && term.role == Role.TIMESTAMP) {
+        warnings.add(MESSAGES.get("warning.sort_text", term.name));
+      } else if (!sort.isPresent() && text && term.role == Role.TIE_BREAKER) {
+        warnings.add(MESSAGES.get("warning.text_tie_breaker", term.name));
+      }
+    }
+    return warnings;
+  }
+
+  /** A warning for each key that has an option for text, but is none. */
+  static List<String> idleOptions(Settings settings, RowLayout layout) {
+    List<String> warnings = new ArrayList<>();
+    for (Term term : Terms.of(settings, layout)) {
+      if ((term.ignoreCase || term.trim) && !mayBeText(term, layout)) {
+        warnings.add(MESSAGES.get("warning.not_text", FORM.label(term.setting), term.name));
+      }
+    }
+    return warnings;
+  }
+
+  private static List<Term> terms(Surroundings surroundings) {
+    RowLayout layout = surroundings.input().orElse(RowLayout.EMPTY);
+    return Terms.of(surroundings.settings(), layout).stream()
+        .map(term -> term.on(term.name, mayBeText(term, layout)))
+        .collect(toList());
+  }
+
+  private static boolean mayBeText(Term term, RowLayout layout) {
+    return typeOf(term, layout).orElse(FieldType.STRING) == FieldType.STRING;
+  }
+
+  private static Optional<FieldType> typeOf(Term term, RowLayout layout) {
+    OptionalInt index = layout.indexOf(term.name);
+    return index.isPresent()
+        ? Optional.of(layout.field(index.getAsInt()).type())
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,16 @@
+package org.ladle.dedup;
+
+/**
+ * The values of one type as bytes that order as the values do, and are equal exactly where the
+ * values count as equal. No value's bytes are the start of another's, so fields can follow each
+ * other without a separator.
+ */
+interface Ordering {
+  /** The one byte of NULL. No value starts with it, so NULL is the lowest. */
+  int NULL = 0;
+
+  void write(Object value, Bytes out);
+
+  /** Reads one value back, for a message. */
+  String show(ByteReader in);
+}

@@ -1,0 +1,51 @@
+package org.ladle.dedup;
+
+import static org.ladle.dedup.FilterSettings.GROUP_KEYS;
+import static org.ladle.dedup.FilterSettings.IGNORE_CASE;
+import static org.ladle.dedup.FilterSettings.KEEP;
+import static org.ladle.dedup.FilterSettings.KEYS;
+import static org.ladle.dedup.FilterSettings.MODE;
+import static org.ladle.dedup.FilterSettings.NAME;
+import static org.ladle.dedup.FilterSettings.TIE_BREAKERS;
+import static org.ladle.dedup.FilterSettings.TIMESTAMP_FIELD;
+import static org.ladle.dedup.FilterSettings.TRIM;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.ladle.core.row.RowLayout;
+import org.ladle.core.setting.Settings;
+import org.ladle.core.setting.TableSetting;
+import org.ladle.dedup.FilterSettings.Keep;
+import org.ladle.dedup.FilterSettings.Mode;
+import org.ladle.dedup.Term.Role;
+
+/** Turns every mode into one shape of order: scope, timestamp, members, tie-breakers. */
+final class Terms {
+  private Terms() {}
+
+  /** The layout tells a name with a comma from a list; it may be empty. */
+  static List<Term> of(Settings settings, RowLayout layout) {
+    boolean byKey = settings.get(MODE) == Mode.KEY;
+    List<Term> terms = keys(settings, byKey ? KEYS : GROUP_KEYS, Role.SCOPE, layout);
+    settings
+        .find(TIMESTAMP_FIELD)
+        .ifPresent(name -> terms.add(Term.rank(TIMESTAMP_FIELD, Role.TIMESTAMP, name, true)));
+    if (!byKey) {
+      terms.addAll(keys(settings, KEYS, Role.MEMBER, layout));
+    }
+    for (Settings row : settings.rows(TIE_BREAKERS, layout.names())) {
+      boolean highest = row.get(KEEP) == Keep.HIGHEST;
+      terms.add(Term.rank(TIE_BREAKERS, Role.TIE_BREAKER, row.get(NAME), highest));
+    }
+    return terms;
+  }
+
+  private static List<Term> keys(
+      Settings settings, TableSetting table, Role role, RowLayout layout) {
+    List<Term> terms = new ArrayList<>();
+    for (Settings row : settings.rows(table, layout.names())) {
+      terms.add(Term.key(table, role, row.get(NAME), row.get(IGNORE_CASE), row.get(TRIM)));
+    }
+    return terms;
+  }
+}

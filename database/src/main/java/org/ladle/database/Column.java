@@ -1,0 +1,65 @@
+package org.ladle.database;
+
+/** A column of a table or of a query's result. */
+public final class Column {
+  /** Where its value comes from when an INSERT leaves it out. */
+  public enum Default {
+    NONE,
+    /** A default expression, or an identity that may be overwritten. */
+    VALUE,
+    /** GENERATED ALWAYS AS IDENTITY: an INSERT may override it, an UPDATE may not. */
+    IDENTITY,
+    /** Computed from other columns, and never written. */
+    GENERATED
+  }
+
+  private final String name;
+  private final ColumnType type;
+  private final boolean notNull;
+  private final Default origin;
+  private final String collation;
+
+  public Column(String name, ColumnType type, boolean notNull) {
+    this(name, type, notNull, Default.NONE, "");
+  }
+
+  Column(String name, ColumnType type, boolean notNull, Default origin, String collation) {
+    this.name = name;
+    this.type = type;
+    this.notNull = notNull;
+    this.origin = origin;
+    this.collation = collation;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** The quoted name. */
+  public String sql() {
+    return Sql.name(name);
+  }
+
+  public ColumnType type() {
+    return type;
+  }
+
+  /** Whether the column or its domain forbids NULL. */
+  public boolean isNotNull() {
+    return notNull;
+  }
+
+  public Default origin() {
+    return origin;
+  }
+
+  /** Type and collation, for a column that is to hold and compare values as this one does. */
+  public String definition() {
+    return type.sql() + (collation.isEmpty() ? "" : " COLLATE " + collation);
+  }
+
+  @Override
+  public String toString() {
+    return name + " " + type;
+  }
+}

@@ -1,0 +1,177 @@
+package org.ladle.database;
+
+import java.util.OptionalInt;
+
+/** A PostgreSQL type with its length or precision. A domain stands as its base type. */
+public final class ColumnType {
+  /** The groups of types whose values Ladle has to understand. */
+  public enum Family {
+    INTEGER,
+    DECIMAL,
+    FLOAT,
+    TEXT,
+    BOOLEAN,
+    DATE,
+    TIMESTAMP,
+    TIMESTAMPTZ,
+    TIME,
+    BINARY,
+    OTHER;
+
+    public boolean isNumber() {
+      return this == INTEGER || this == DECIMAL || this == FLOAT;
+    }
+
+    /** Whether values are days or points in time. */
+    public boolean isCalendar() {
+      return this == DATE || this == TIMESTAMP || this == TIMESTAMPTZ;
+    }
+  }
+
+  public static final ColumnType TEXT = builtIn("text", "text", 'S');
+  public static final ColumnType INTEGER = builtIn("integer", "int4", 'N');
+  public static final ColumnType BIGINT = builtIn("bigint", "int8", 'N');
+  public static final ColumnType NUMERIC = builtIn("numeric", "numeric", 'N');
+  public static final ColumnType DOUBLE = builtIn("double precision", "float8", 'N');
+  public static final ColumnType BOOLEAN = builtIn("boolean", "bool", 'B');
+  public static final ColumnType TIMESTAMP =
+      builtIn("timestamp without time zone", "timestamp", 'D');
+  public static final ColumnType TIMESTAMPTZ =
+      builtIn("timestamp with time zone", "timestamptz", 'D');
+  public static final ColumnType BYTEA = builtIn("bytea", "bytea", 'U');
+  public static final ColumnType INET = builtIn("inet", "inet", 'I');
+  public static final ColumnType TEXT_ARRAY = builtIn("text[]", "_text", 'A');
+
+  /** What PostgreSQL adds to a length or a numeric's precision and scale in a type modifier. */
+  static final int MODIFIER_OFFSET = 4;
+
+  private final String sql;
+  private final String name;
+  private final char category;
+  private final int modifier;
+  private final boolean builtIn;
+  private final Family family;
+
+  ColumnType(String sql, String name, char category, int modifier, boolean builtIn) {
+    this.sql = sql;
+    this.name = name;
+    this.category = category;
+    this.modifier = modifier;
+    this.builtIn = builtIn;
+    this.family = category == 'S' ? Family.TEXT : builtIn ? familyOf(name) : Family.OTHER;
+  }
+
+  private static ColumnType builtIn(String sql, String name, char category) {
+    return new ColumnType(sql, name, category, -1, true);
+  }
+
+  private static Family familyOf(String name) {
+    switch (name) {
+      case "int2":
+      case "int4":
+      case "int8":
+        return Family.INTEGER;
+      case "numeric":
+        return Family.DECIMAL;
+      case "float4":
+      case "float8":
+        return Family.FLOAT;
+      case "bool":
+        return Family.BOOLEAN;
+      case "date":
+        return Family.DATE;
+      case "timestamp":
+        return Family.TIMESTAMP;
+      case "timestamptz":
+        return Family.TIMESTAMPTZ;
+      case "time":
+      case "timetz":
+        return Family.TIME;
+      case "bytea":
+        return Family.BINARY;
+      default:
+        return Family.OTHER;
+    }
+  }
+
+  /** As written in a column definition or a cast, such as {@code character varying(3)}. */
+  public String sql() {
+    return sql;
+  }
+
+  /** The catalog's name, such as {@code varchar}. */
+  public String name() {
+    return name;
+  }
+
+  public Family family() {
+    return family;
+  }
+
+  /** Whether every PostgreSQL database has it. */
+  public boolean isBuiltIn() {
+    return builtIn;
+  }
+
+  public boolean isArray() {
+    return category == 'A';
+  }
+
+  public boolean isEnum() {
+    return category == 'E';
+  }
+
+  public boolean isRange() {
+    return category == 'R';
+  }
+
+  public boolean hasModifier() {
+    return modifier >= 0;
+  }
+
+  /** Whether values can be sorted, and so be keys. */
+  public boolean isOrdered() {
+    return category != 'G' && !name.matches("_?(json|xml|jsonpath)");
+  }
+
+  /** The most characters of a {@code varchar(n)} or {@code char(n)}. */
+  public OptionalInt length() {
+    return family == Family.TEXT && hasModifier()
+        ? OptionalInt.of(modifier - MODIFIER_OFFSET)
+        : OptionalInt.empty();
+  }
+
+  /** The digits after the point, of a number or of a time's seconds, where they are limited. */
+  public OptionalInt scale() {
+    switch (family) {
+      case INTEGER:
+      case DATE:
+        return OptionalInt.of(0);
+      case DECIMAL:
+        // The scale is the modifier's lowest eleven bits, with a sign.
+        return hasModifier()
+            ? OptionalInt.of(((modifier - MODIFIER_OFFSET) << 21) >> 21)
+            : OptionalInt.empty();
+      case TIMESTAMP:
+      case TIMESTAMPTZ:
+      case TIME:
+        return OptionalInt.of(hasModifier() ? modifier : 6);
+      default:
+        return OptionalInt.empty();
+    }
+  }
+
+  /** A constant of this type. */
+  public String literal(String text) {
+    return cast(Sql.literal(text));
+  }
+
+  public String cast(String expression) {
+    return "CAST(" + expression + " AS " + sql + ")";
+  }
+
+  @Override
+  public String toString() {
+    return sql;
+  }
+}

@@ -1,0 +1,36 @@
+package org.ladle.database;
+
+import java.sql.SQLException;
+import org.ladle.core.LadleException;
+
+/** What a database refused, with its SQLSTATE. */
+public final class DatabaseException extends LadleException {
+  private static final long serialVersionUID = 1L;
+
+  private final String state;
+
+  DatabaseException(String message, SQLException cause) {
+    super(message, cause);
+    this.state = cause.getSQLState() == null ? "" : cause.getSQLState();
+  }
+
+  /** Whether the SQLSTATE starts with one of these classes or codes. */
+  public boolean is(String... prefixes) {
+    for (String prefix : prefixes) {
+      if (state.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether a row broke a constraint. */
+  public boolean isViolation() {
+    return is("23");
+  }
+
+  /** Whether the connection is gone. */
+  public boolean isDisconnect() {
+    return is("08", "57P");
+  }
+}

@@ -1,0 +1,82 @@
+package org.ladle.database;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.AfterClass;
+import org.junit.Test;
+import org.ladle.core.StopSignal;
+import org.ladle.core.StoppedException;
+
+public class SessionTest {
+  private static final TestPostgres DB = new TestPostgres("db");
+  private static final String AWKWARD = "a'b\"c\\'; ? {fn x} ${y} $$ \t\r\n\\.\b ä中😀";
+
+  @AfterClass
+  public static void drop() {
+    DB.close();
+  }
+
+  private static Session session(StopSignal stop) {
+    return Session.open(DB, stop).begin(Session.Mode.WRITE, 1);
+  }
+
+  @Test
+  public void namesAndLiteralsStayText() {
+    try (Session session = session(StopSignal.NEVER)) {
+      String query = "SELECT " + Sql.literal(AWKWARD) + " AS " + Sql.name(AWKWARD);
+      assertThat(session.query(query, r -> r.getMetaData().getColumnLabel(1) + r.getString(1)))
+          .containsExactly(AWKWARD + AWKWARD);
+    }
+  }
+
+  @Test
+  public void copyCarriesAwkwardCellsBothWays() {
+    try (Session session = session(StopSignal.NEVER)) {
+      session.execute("CREATE TEMP TABLE t (a text, b text, c text, d text)");
+      CopyWriter copy = session.copyIn("t");
+      copy.write(new CopyLine().add(AWKWARD).add(null).add("").add("\\N").toBytes());
+      assertThat(copy.finish()).isEqualTo(1);
+      assertThat(session.text("SELECT a FROM t")).contains(AWKWARD);
+      List<List<String>> rows = new ArrayList<>();
+      session.copyOut("SELECT * FROM t", line -> rows.add(CopyLine.cells(line)));
+      assertThat(rows).containsExactly(Arrays.asList(AWKWARD, null, "", "\\N"));
+    }
+  }
+
+  @Test(timeout = 120_000)
+  public void stopCancelsARunningStatement() {
+    String sleeping = "SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
+    AtomicBoolean stopped = new AtomicBoolean();
+    StopSignal onceAsleep =
+        () -> {
+          stopped.compareAndSet(false, !DB.value(sleeping).equals("0"));
+          return stopped.get();
+        };
+    try (Session session = session(onceAsleep)) {
+      assertThatThrownBy(() -> session.execute("SELECT pg_sleep(600)"))
+          .isInstanceOf(StoppedException.class);
+    }
+  }
+
+  @Test
+  public void failedAttemptLeavesTheTransactionUsable() {
+    try (Session session = session(StopSignal.NEVER)) {
+      assertThat(session.attempt(() -> session.execute("SELECT 1 / 0"), "22")).isPresent();
+      assertThat(session.number("SELECT 7")).isEqualTo(7);
+    }
+  }
+
+  @Test
+  public void lockTimeoutNamesTheCure() {
+    DB.execute("SELECT pg_advisory_lock(1)");
+    try (Session session = session(StopSignal.NEVER)) {
+      assertThatThrownBy(() -> session.execute("SELECT pg_advisory_xact_lock(1)"))
+          .hasMessageContaining("raise lock_timeout_seconds");
+    }
+  }
+}

@@ -35,6 +35,7 @@
     <!-- What ships into PDI is Java 8 bytecode: PDI 9.4 and older mostly run on Java 8 or 11. -->
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <hop.version>2.16.0</hop.version>
     <pgjdbc.version>42.7.15</pgjdbc.version>
     <postgres.binaries.version>17.11.0</postgres.binaries.version>
   </properties>
@@ -94,6 +95,16 @@
         <groupId>org.ladle</groupId>
         <artifactId>ladle-hop</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hop</groupId>
+        <artifactId>hop-core</artifactId>
+        <version>${hop.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.apache.hop</groupId>
+        <artifactId>hop-engine</artifactId>
+        <version>${hop.version}</version>
       </dependency>
       <!-- Never shipped: a second copy of the driver could not unwrap the host's connections. -->
       <dependency>
@@ -174,6 +185,12 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+        </plugin>
+        <plugin>
+          <!-- Hop finds plugins by this index, and cannot read newer formats of it. -->
+          <groupId>io.smallrye</groupId>
+          <artifactId>jandex-maven-plugin</artifactId>
+          <version>3.2.2</version>
         </plugin>
         <plugin>
           <groupId>com.diffplug.spotless</groupId>

@@ -10,4 +10,57 @@
   </parent>
   <artifactId>ladle-hop</artifactId>
   <name>Ladle Hop adapter</name>
+
+  <properties>
+    <maven.compiler.release>17</maven.compiler.release>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.ladle</groupId>
+      <artifactId>ladle-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ladle</groupId>
+      <artifactId>ladle-dedup-step</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ladle</groupId>
+      <artifactId>ladle-incremental-step</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hop</groupId>
+      <artifactId>hop-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hop</groupId>
+      <artifactId>hop-engine</artifactId>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>io.smallrye</groupId>
+        <artifactId>jandex-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jandex</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Hop writes its configuration into the working directory. -->
+          <workingDirectory>${project.build.directory}</workingDirectory>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

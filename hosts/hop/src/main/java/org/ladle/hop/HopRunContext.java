@@ -1,0 +1,134 @@
+package org.ladle.hop;
+
+import static org.ladle.hop.LadleMeta.MESSAGES;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.hop.core.exception.HopTransformException;
+import org.apache.hop.core.row.IRowMeta;
+import org.apache.hop.pipeline.Pipeline;
+import org.apache.hop.pipeline.PipelineMeta;
+import org.apache.hop.pipeline.engine.IPipelineEngine;
+import org.apache.hop.pipeline.transform.ITransform;
+import org.jspecify.annotations.Nullable;
+import org.ladle.core.LadleException;
+import org.ladle.core.row.RowLayout;
+import org.ladle.core.step.Outlet;
+import org.ladle.core.step.RunContext;
+
+/** Hop's side of one running copy. */
+final class HopRunContext implements RunContext {
+  private static final String ERROR_CODE = "LADLE001";
+
+  private final LadleTransform transform;
+  private final Inputs inputs;
+  private final Outputs outputs;
+  private final List<IPipelineEngine<PipelineMeta>> pipelines = new ArrayList<>();
+  private final List<ITransform> transforms = new ArrayList<>();
+  private @Nullable IRowMeta rejectedRowMeta;
+
+  HopRunContext(LadleTransform transform, Outputs outputs) {
+    this.transform = transform;
+    this.inputs = new Inputs(transform);
+    this.outputs = outputs;
+    for (var around = transform.getPipeline(); around != null; around = parent(around)) {
+      pipelines.add(around);
+      if (around instanceof Pipeline local && local.getTransforms() != null) {
+        local.getTransforms().forEach(combi -> transforms.add(combi.transform));
+      }
+    }
+  }
+
+  private static @Nullable IPipelineEngine<PipelineMeta> parent(
+      IPipelineEngine<PipelineMeta> pipeline) {
+    IPipelineEngine<?> parent = pipeline.getParentPipeline();
+    return parent instanceof Pipeline local ? local : null;
+  }
+
+  /** A safe stop flags only the first transforms, and a stop flags them one by one. */
+  @Override
+  public boolean isStopped() {
+    for (ITransform other : transforms) {
+      if (other.isStopped() || other.isSafeStopped() || other.getErrors() > 0) {
+        return true;
+      }
+    }
+    return pipelines.stream().anyMatch(IPipelineEngine::isStopped);
+  }
+
+  @Override
+  public @Nullable Object @Nullable [] take() {
+    @Nullable Object[] row = inputs.next();
+    if (row == null) {
+      throwIfStopped();
+    }
+    return row;
+  }
+
+  @Override
+  public RowLayout takenLayout() {
+    return inputs.layout();
+  }
+
+  @Override
+  public Outlet output(RowLayout layout) {
+    return outputs.ordinary(layout);
+  }
+
+  @Override
+  public Outlet outputTo(String step, RowLayout layout) {
+    return outputs.to(step, layout);
+  }
+
+  @Override
+  public void reject(RowLayout layout, @Nullable Object[] row, String column, String cause) {
+    if (rejectedRowMeta == null) {
+      rejectedRowMeta = HopRows.rowMeta(layout, transform.getTransformName());
+    }
+    try {
+      transform.putError(rejectedRowMeta, row, 1, cause, column, ERROR_CODE);
+    } catch (HopTransformException e) {
+      throw new LadleException(LadleException.describe(e), e);
+    }
+    // Past the hop's limit of errors, Hop stops the pipeline and returns as if nothing happened.
+    throwIfStopped();
+  }
+
+  /** Hop's editor sets the flag, and a variable that also reaches pipelines below a workflow. */
+  @Override
+  @SuppressWarnings("deprecation")
+  public boolean isPreview() {
+    return pipelines.stream().anyMatch(IPipelineEngine::isPreview)
+        || transform.getVariableBoolean(IPipelineEngine.PIPELINE_IN_PREVIEW_MODE, false);
+  }
+
+  @Override
+  public synchronized void count(Counter counter, long rows) {
+    switch (counter) {
+      case INPUT -> transform.setLinesInput(transform.getLinesInput() + rows);
+      case OUTPUT -> transform.setLinesOutput(transform.getLinesOutput() + rows);
+      case UPDATED -> transform.setLinesUpdated(transform.getLinesUpdated() + rows);
+    }
+  }
+
+  @Override
+  public void log(String line) {
+    transform.logBasic(line);
+  }
+
+  /** Hop has no level for warnings; Minimal is the one that is shown beside errors. */
+  @Override
+  public void warn(String line) {
+    transform.logMinimal(MESSAGES.get("warning", line));
+  }
+
+  @Override
+  public <T> T shared(String key, Class<T> type, Supplier<T> create) {
+    Map<String, Object> data = transform.getPipeline().getExtensionDataMap();
+    synchronized (data) {
+      return type.cast(data.computeIfAbsent("org.ladle." + key, absent -> create.get()));
+    }
+  }
+}

@@ -1,0 +1,187 @@
+package org.ladle.hop;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hop.core.row.IRowMeta;
+import org.apache.hop.core.row.IValueMeta;
+import org.apache.hop.core.row.RowMeta;
+import org.apache.hop.core.row.value.ValueMetaInteger;
+import org.apache.hop.core.row.value.ValueMetaString;
+import org.apache.hop.core.xml.XmlHandler;
+import org.apache.hop.pipeline.PipelineMeta.PipelineType;
+import org.apache.hop.pipeline.transform.TransformMeta;
+import org.junit.Rule;
+import org.junit.Test;
+import org.junit.rules.Timeout;
+
+/** What is Hop's own in the adapter. What both hosts share is tested in the assembly. */
+public class AdapterTest {
+  private static final String FILTER = "SortedDuplicateFilter";
+  private static final String BY_ID =
+      "<keys><key><name>id</name></key></keys><timestamp_field>ts</timestamp_field>"
+          + "<input_order>unsorted</input_order>";
+  private static final String ROUTED = BY_ID + "<action>route</action><discard_to>old</discard_to>";
+
+  @Rule public final Timeout neverHangs = Timeout.seconds(120);
+
+  private final Bench bench = new Bench();
+
+  @Test
+  public void settingsSurviveSavingAndCloning() throws Exception {
+    TransformMeta filter = bench.add("filter", FILTER, ROUTED.replace(">ts<", ">a &lt; ${B}<"));
+    filter.setDescription("words");
+
+    String saved = ((TransformMeta) filter.clone()).getXml();
+    var reopened = new TransformMeta(XmlHandler.loadXmlString(saved, "transform"), bench.metadata);
+
+    assertThat(saved).contains("<timestamp_field>a &lt; ${B}</timestamp_field>", "<name>id</name>");
+    assertThat(reopened.getXml()).isEqualTo(saved);
+  }
+
+  @Test
+  public void variablesAreReplaced() throws Exception {
+    bench.feed("in", integers(), versions(2));
+    bench.add("filter", FILTER, BY_ID.replace(">id<", ">${KEY}<"), "in");
+    bench.add("new", "Dummy", "", "filter");
+    bench.engine.setVariable("KEY", "id");
+
+    assertThat(bench.run()).isTrue();
+    assertThat(bench.received("new")).containsExactlyInAnyOrder("0|2", "1|2");
+  }
+
+  @Test
+  public void eachHopShowsItsOwnFields() throws Exception {
+    bench.add(
+        "in", "Injector", "<fields><field><name>id</name><type>Integer</type></field></fields>");
+    bench.add("filter", FILTER, ROUTED, "in");
+    bench.add("new", "Dummy", "", "filter");
+    bench.add("old", "Dummy", "", "filter");
+
+    assertThat(bench.meta.getPrevTransformFields(bench.engine, "new").getFieldNames())
+        .containsExactly("id");
+    assertThat(bench.meta.getPrevTransformFields(bench.engine, "old").getFieldNames())
+        .containsExactly("id", "duplicate_reason");
+  }
+
+  @Test
+  public void hopOfASwitchedOffRouteGetsNoKeptRows() throws Exception {
+    routed(ROUTED.replace(">route<", ">drop<"), 4);
+
+    assertThat(bench.run()).isTrue();
+    assertThat(bench.received("new")).hasSize(4);
+    assertThat(bench.received("old")).isEmpty();
+  }
+
+  @Test
+  public void partitionedCopiesKeepWhatOneCopyKeeps() throws Exception {
+    routed(ROUTED, 30);
+    Bench.partition(bench.meta.findTransform("filter"), "id");
+
+    assertThat(bench.run()).isTrue();
+    assertThat(bench.received("new")).hasSize(30).allMatch(row -> row.endsWith("|2"));
+    assertThat(bench.received("old")).hasSize(30).allMatch(row -> row.endsWith("|1|duplicate"));
+  }
+
+  @Test
+  public void keptRowsReachTheirPartitionBesideARoute() throws Exception {
+    routed(ROUTED, 6);
+    Bench.partition(bench.meta.findTransform("new"), "id");
+    bench.meta.findTransform("old").setCopies(2);
+
+    assertThat(bench.run()).isTrue();
+    assertThat(bench.received("new.1")).containsExactlyInAnyOrder("1|2", "4|2");
+    assertThat(bench.received("new")).hasSize(6);
+    assertThat(bench.received("old")).hasSize(6);
+  }
+
+  @Test
+  public void partitioningThatHopDoesNotCarryOutIsRefused() throws Exception {
+    bench.feed("in", integers(), versions(6));
+    Bench.partition(bench.add("by time", "Dummy", "", "in"), "ts");
+    Bench.partition(bench.add("filter", FILTER, BY_ID, "by time"), "id");
+
+    assertThat(bench.run()).isFalse();
+    assertThat(bench.log()).contains("several copies that each see a part");
+  }
+
+  @Test
+  public void lazyAndPlainHopsMayMeet() throws Exception {
+    bench.feed("plain", integers(), List.of(new Object[] {1L, 5L}, new Object[] {2L, 1L}));
+    bench.feed("lazy", lazyIntegers(), List.of(bytes("01", "4"), bytes("2", "3")));
+    bench.add("filter", FILTER, BY_ID, "plain", "lazy");
+    bench.add("new", "Dummy", "", "filter");
+
+    assertThat(bench.run()).isTrue();
+    assertThat(bench.received("new")).containsExactlyInAnyOrder("1|5", "2|3");
+  }
+
+  @Test
+  public void hopsWithDifferentFieldsFail() throws Exception {
+    IRowMeta swapped = new RowMeta();
+    swapped.addValueMeta(new ValueMetaInteger("ts"));
+    swapped.addValueMeta(new ValueMetaInteger("id"));
+    bench.feed("one", integers(), versions(1));
+    bench.feed("other", swapped, versions(1));
+    bench.add("filter", FILTER, BY_ID, "one", "other");
+
+    assertThat(bench.run()).isFalse();
+    assertThat(bench.log()).contains("different fields", "(ts Integer, id Integer)");
+  }
+
+  @Test
+  public void lazyValueThatIsNoNumberNamesItsField() throws Exception {
+    bench.feed("in", lazyIntegers(), List.<Object[]>of(bytes("one", "4")));
+    bench.add("filter", FILTER, BY_ID, "in");
+
+    assertThat(bench.run()).isFalse();
+    assertThat(bench.log()).contains("The field \"id\" holds a value that is no Integer");
+  }
+
+  @Test
+  public void pipelineOfTheKindThatBeamBuildsIsRefused() throws Exception {
+    routed(ROUTED, 1);
+    bench.meta.setPipelineType(PipelineType.SingleThreaded);
+
+    assertThat(bench.run()).isFalse();
+    assertThat(bench.log()).contains("cannot run on a Beam engine");
+  }
+
+  private void routed(String settings, int keys) throws Exception {
+    bench.feed("in", integers(), versions(keys));
+    bench.add("filter", FILTER, settings, "in");
+    bench.add("old", "Dummy", "", "filter");
+    bench.add("new", "Dummy", "", "filter");
+  }
+
+  private static List<Object[]> versions(int keys) {
+    List<Object[]> rows = new ArrayList<>();
+    for (long id = 0; id < keys; id++) {
+      rows.add(new Object[] {id, 1L});
+      rows.add(new Object[] {id, 2L});
+    }
+    return rows;
+  }
+
+  private static Object[] bytes(String id, String ts) {
+    return new Object[] {id.getBytes(UTF_8), ts.getBytes(UTF_8)};
+  }
+
+  private static IRowMeta integers() {
+    IRowMeta row = new RowMeta();
+    row.addValueMeta(new ValueMetaInteger("id"));
+    row.addValueMeta(new ValueMetaInteger("ts"));
+    return row;
+  }
+
+  private static IRowMeta lazyIntegers() {
+    IRowMeta row = integers();
+    for (IValueMeta value : row.getValueMetaList()) {
+      value.setStorageType(IValueMeta.STORAGE_TYPE_BINARY_STRING);
+      value.setStorageMetadata(new ValueMetaString(value.getName()));
+    }
+    return row;
+  }
+}

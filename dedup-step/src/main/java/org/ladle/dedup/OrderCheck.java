@@ -99,7 +99,10 @@ final class OrderCheck implements AutoCloseable {
   }
 
   private LadleException failure(String fact) {
-    return new LadleException(fact + "\n" + MESSAGES.get("order.cure", order.orderBy()));
+    String text = fact + "\n" + MESSAGES.get("order.cure", order.orderBy());
+    Column timestamp = order.column(scopeColumns);
+    return new LadleException(
+        timestamp.isText() ? text + " " + MESSAGES.get("order.text", timestamp.term.name) : text);
   }
 
   @Override

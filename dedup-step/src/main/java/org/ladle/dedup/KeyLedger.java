@@ -41,8 +41,8 @@ final class KeyLedger implements AutoCloseable {
   }
 
   /**
-   * Adds a key. The first suspect one is looked up at once, which catches a sorted input that
-   * starts over before any wrong row has left.
+   * Adds a key. The first suspect one is looked up at once, so that an input which starts over
+   * fails there, and not at its end.
    */
   Optional<Return> add(byte[] key, int length, long row) {
     if (suspect && !probed) {

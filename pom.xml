@@ -22,6 +22,7 @@
     <module>database</module>
     <module>hosts/kettle-api</module>
     <module>hosts/kettle</module>
+    <module>hosts/kettle-build</module>
     <module>dedup-step</module>
     <module>incremental-step</module>
     <module>view-step</module>
@@ -105,6 +106,29 @@
         <groupId>org.apache.hop</groupId>
         <artifactId>hop-engine</artifactId>
         <version>${hop.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ladle</groupId>
+        <artifactId>ladle-kettle-build</artifactId>
+        <version>${project.version}</version>
+        <scope>provided</scope>
+      </dependency>
+      <!-- Only its API is used, which is the same on all platforms. Spoon brings its own. -->
+      <dependency>
+        <groupId>org.eclipse.platform</groupId>
+        <artifactId>org.eclipse.swt.gtk.linux.x86_64</artifactId>
+        <version>3.115.100</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.ow2.asm</groupId>
+        <artifactId>asm-tree</artifactId>
+        <version>9.9.1</version>
       </dependency>
       <!-- Never shipped: a second copy of the driver could not unwrap the host's connections. -->
       <dependency>
@@ -193,9 +217,29 @@
           <version>3.2.2</version>
         </plugin>
         <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.4</version>
+          <executions>
+            <!-- A module with Kettle steps switches this on by naming the goal. -->
+            <execution>
+              <id>kettle-injection</id>
+              <phase>process-classes</phase>
+              <configuration>
+                <mainClass>org.ladle.kettle.build.InjectionMembers</mainClass>
+                <classpathScope>compile</classpathScope>
+                <arguments>
+                  <argument>${project.build.outputDirectory}</argument>
+                </arguments>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <groupId>com.diffplug.spotless</groupId>
           <artifactId>spotless-maven-plugin</artifactId>
-          <version>3.5.1</version>
+          <!-- Later ones resolve dependencies without their exclusions, and stumble over SWT's. -->
+          <version>3.0.0</version>
           <configuration>
             <java>
               <googleJavaFormat>

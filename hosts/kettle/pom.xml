@@ -10,4 +10,21 @@
   </parent>
   <artifactId>ladle-kettle</artifactId>
   <name>Ladle Kettle adapter</name>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.ladle</groupId>
+      <artifactId>ladle-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ladle</groupId>
+      <artifactId>ladle-kettle-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ladle</groupId>
+      <artifactId>ladle-core</artifactId>
+      <type>test-jar</type>
+    </dependency>
+  </dependencies>
 </project>

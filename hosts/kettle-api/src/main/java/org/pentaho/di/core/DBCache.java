@@ -1,0 +1,7 @@
+package org.pentaho.di.core;
+
+public class DBCache {
+  public static native DBCache getInstance();
+
+  public native void clear(String connection);
+}

@@ -1,0 +1,5 @@
+package org.pentaho.di.core.encryption;
+
+public class Encr {
+  public static final native String decryptPasswordOptionallyEncrypted(String password);
+}

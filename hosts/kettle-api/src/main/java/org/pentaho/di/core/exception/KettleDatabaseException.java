@@ -1,0 +1,3 @@
+package org.pentaho.di.core.exception;
+
+public class KettleDatabaseException extends KettleException {}

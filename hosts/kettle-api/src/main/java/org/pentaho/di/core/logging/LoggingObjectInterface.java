@@ -1,0 +1,3 @@
+package org.pentaho.di.core.logging;
+
+public interface LoggingObjectInterface {}

@@ -1,0 +1,5 @@
+package org.pentaho.di.partition;
+
+public class PartitionSchema {
+  public native String getName();
+}

@@ -1,0 +1,5 @@
+package org.pentaho.di.trans;
+
+public class ModPartitioner implements Partitioner {
+  public native String getFieldName();
+}

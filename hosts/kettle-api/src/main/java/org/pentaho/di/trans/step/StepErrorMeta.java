@@ -1,0 +1,5 @@
+package org.pentaho.di.trans.step;
+
+public class StepErrorMeta {
+  public native StepMeta getTargetStep();
+}

@@ -1,0 +1,3 @@
+package org.pentaho.di.trans.step;
+
+public interface StepIOMetaInterface {}

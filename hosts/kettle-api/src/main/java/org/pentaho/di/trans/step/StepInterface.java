@@ -1,0 +1,13 @@
+package org.pentaho.di.trans.step;
+
+import org.pentaho.di.core.exception.KettleException;
+
+public interface StepInterface {
+  boolean processRow(StepMetaInterface meta, StepDataInterface data) throws KettleException;
+
+  boolean isStopped();
+
+  boolean isSafeStopped();
+
+  long getErrors();
+}

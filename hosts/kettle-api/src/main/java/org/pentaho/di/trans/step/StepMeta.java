@@ -1,0 +1,31 @@
+package org.pentaho.di.trans.step;
+
+import java.util.List;
+import org.pentaho.di.core.CheckResultSourceInterface;
+import org.pentaho.di.trans.TransMeta;
+
+public class StepMeta implements CheckResultSourceInterface {
+  public native String getName();
+
+  public native String getStepID();
+
+  public native StepMetaInterface getStepMetaInterface();
+
+  public native TransMeta getParentTransMeta();
+
+  public native int getCopies();
+
+  public native boolean isClustered();
+
+  public native boolean isPartitioned();
+
+  public native StepPartitioningMeta getStepPartitioningMeta();
+
+  public native boolean isDoingErrorHandling();
+
+  public native StepErrorMeta getStepErrorMeta();
+
+  public native List<RemoteStep> getRemoteInputSteps();
+
+  public native List<RemoteStep> getRemoteOutputSteps();
+}

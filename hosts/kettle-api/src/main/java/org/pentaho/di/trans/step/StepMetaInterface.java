@@ -1,0 +1,18 @@
+package org.pentaho.di.trans.step;
+
+import org.pentaho.di.core.database.DatabaseMeta;
+import org.pentaho.di.trans.Trans;
+import org.pentaho.di.trans.TransMeta;
+
+public interface StepMetaInterface {
+  void setDefault();
+
+  StepInterface getStep(
+      StepMeta step, StepDataInterface data, int copy, TransMeta transMeta, Trans trans);
+
+  StepDataInterface getStepData();
+
+  DatabaseMeta[] getUsedDatabaseConnections();
+
+  boolean cleanAfterHopFromRemove(StepMeta to);
+}

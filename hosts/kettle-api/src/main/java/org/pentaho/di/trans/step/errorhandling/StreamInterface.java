@@ -1,0 +1,13 @@
+package org.pentaho.di.trans.step.errorhandling;
+
+import org.pentaho.di.trans.step.StepMeta;
+
+public interface StreamInterface {
+  enum StreamType {
+    TARGET
+  }
+
+  StepMeta getStepMeta();
+
+  Object getSubject();
+}

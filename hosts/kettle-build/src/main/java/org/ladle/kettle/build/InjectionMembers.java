@@ -1,0 +1,119 @@
+package org.ladle.kettle.build;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.ladle.core.Messages;
+import org.ladle.core.setting.Form;
+import org.ladle.core.step.Step;
+import org.ladle.kettle.InjectionPoint;
+import org.ladle.kettle.LadleMeta;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AnnotationNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldNode;
+
+/**
+ * Adds what metadata injection needs to a module's compiled Kettle steps, from their declarations:
+ * an annotated field for each {@link InjectionPoint}, and its label in each language.
+ */
+public final class InjectionMembers {
+  private static final String STEP = "Lorg/pentaho/di/core/annotations/Step;";
+  private static final String SUPPORTED = "Lorg/pentaho/di/core/injection/InjectionSupported;";
+  private static final String INJECTION = "Lorg/pentaho/di/core/injection/Injection;";
+
+  private InjectionMembers() {}
+
+  /** The one argument is the folder of classes, which must also be on the class path. */
+  public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
+    List<Path> files;
+    try (Stream<Path> all = Files.walk(Files.createDirectories(Path.of(arguments[0])))) {
+      files = all.filter(file -> file.toString().endsWith(".class")).sorted().toList();
+    }
+    for (Path file : files) {
+      ClassNode type = new ClassNode();
+      new ClassReader(Files.readAllBytes(file)).accept(type, 0);
+      if (has(type.visibleAnnotations, STEP)) {
+        complete(type, file);
+      }
+    }
+  }
+
+  private static void complete(ClassNode type, Path file)
+      throws IOException, ReflectiveOperationException {
+    Class<?> loaded = Class.forName(Type.getObjectType(type.name).getClassName());
+    Step step = ((LadleMeta) loaded.getConstructor().newInstance()).step();
+    String prefix = step.id() + ".injection.";
+    addMembers(type, InjectionPoint.all(step.form()), prefix);
+    ClassWriter writer = new ClassWriter(0);
+    type.accept(writer);
+    Files.write(file, writer.toByteArray());
+    for (Locale locale : Messages.LOCALES) {
+      Messages.follow(() -> locale);
+      addLabels(
+          file.resolveSibling("messages/messages_" + locale + ".properties"), step.form(), prefix);
+    }
+  }
+
+  private static void addMembers(ClassNode type, List<InjectionPoint> points, String prefix) {
+    // An incremental build finds the members of the build before.
+    type.visibleAnnotations.removeIf(annotation -> annotation.desc.equals(SUPPORTED));
+    type.fields.removeIf(field -> has(field.visibleAnnotations, INJECTION));
+
+    List<String> groups =
+        points.stream()
+            .map(InjectionPoint::group)
+            .filter(group -> !group.isEmpty())
+            .distinct()
+            .toList();
+    type.visibleAnnotations.add(
+        annotation(SUPPORTED, "localizationPrefix", prefix, "groups", groups));
+    for (InjectionPoint point : points) {
+      boolean column = !point.group().isEmpty();
+      String descriptor = Type.getDescriptor(column ? String[].class : String.class);
+      FieldNode field = new FieldNode(Opcodes.ACC_PUBLIC, point.member(), descriptor, null, null);
+      // An empty cell keeps its place in a column; an empty single value leaves the template's.
+      field.visibleAnnotations =
+          List.of(
+              annotation(
+                  INJECTION, "name", point.key(), "group", point.group(), "convertEmpty", column));
+      type.fields.add(field);
+    }
+  }
+
+  private static void addLabels(Path bundle, Form form, String prefix) throws IOException {
+    Set<String> lines = new LinkedHashSet<>(Files.readAllLines(bundle));
+    lines.removeIf(line -> line.startsWith(prefix));
+    for (InjectionPoint point : InjectionPoint.all(form)) {
+      if (!point.group().isEmpty()) {
+        lines.add(prefix + point.group() + "=" + literal(point.groupLabel(form)));
+      }
+      lines.add(prefix + point.key() + "=" + literal(point.label(form)));
+    }
+    Files.writeString(bundle, String.join("\n", lines) + "\n");
+  }
+
+  /** Kettle passes its texts through MessageFormat. */
+  private static String literal(String label) {
+    return label.replace("\\", "\\\\").replace("'", "''").replace("{", "'{'");
+  }
+
+  private static AnnotationNode annotation(String descriptor, Object... namesAndValues) {
+    AnnotationNode annotation = new AnnotationNode(descriptor);
+    annotation.values = List.of(namesAndValues);
+    return annotation;
+  }
+
+  private static boolean has(@Nullable List<AnnotationNode> annotations, String descriptor) {
+    return annotations != null && annotations.stream().anyMatch(a -> a.desc.equals(descriptor));
+  }
+}

@@ -1,0 +1,196 @@
+package org.ladle.kettle;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.ladle.core.LadleException;
+import org.ladle.core.Names;
+import org.ladle.core.StoppedException;
+import org.ladle.core.row.RowLayout;
+import org.ladle.core.step.Outlet;
+import org.ladle.core.step.RunContext;
+import org.ladle.core.step.Surroundings;
+import org.pentaho.di.core.RowSet;
+import org.pentaho.di.core.exception.KettleException;
+import org.pentaho.di.core.row.RowMetaInterface;
+import org.pentaho.di.trans.Trans;
+import org.pentaho.di.trans.step.BaseStep;
+
+/** Rows, counters and log of one running step copy. Rows pass as they are. */
+final class KettleRunContext implements RunContext {
+  private static final String ERROR_CODE = "LADLE001";
+
+  private final BaseStep step;
+  private final Surroundings surroundings;
+  private final Stops stops;
+  private final List<RowSet> targetHops = new ArrayList<>();
+  private final Set<RowMetaInterface> seenLayouts =
+      Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Map<RowLayout, RowMetaInterface> rejectLayouts = new WeakHashMap<>();
+  private @Nullable RowMetaInterface lastSeen;
+  private @Nullable RowLayout taken;
+
+  KettleRunContext(BaseStep step, Surroundings surroundings, Stops stops) {
+    this.step = step;
+    this.surroundings = surroundings;
+    this.stops = stops;
+    // Kettle deals rows out to every hop that it knows of, so it must not know the target hops.
+    List<String> targets = TargetHops.targets(surroundings.settings());
+    List<RowSet> ordinary = new ArrayList<>();
+    for (RowSet hop : step.getOutputRowSets()) {
+      boolean target = Names.find(hop.getDestinationStepName(), targets).isPresent();
+      (target ? targetHops : ordinary).add(hop);
+    }
+    if (!targetHops.isEmpty()) {
+      step.setOutputRowSets(ordinary);
+    }
+  }
+
+  void endOutput() {
+    targetHops.forEach(RowSet::setDone);
+    step.setOutputDone();
+  }
+
+  @Override
+  public boolean isStopped() {
+    return stops.isStopped();
+  }
+
+  @Override
+  @SuppressWarnings("ReferenceEquality") // Each hop keeps one layout object.
+  public @Nullable Object @Nullable [] take() {
+    Object[] row;
+    try {
+      row = step.getRow();
+    } catch (KettleException e) {
+      throw failure(e);
+    }
+    if (row == null) {
+      throwIfStopped();
+    } else if (step.getInputRowMeta() != lastSeen) {
+      see(step.getInputRowMeta());
+    }
+    return row;
+  }
+
+  private void see(RowMetaInterface layout) {
+    if (lastSeen == null) {
+      taken = Layouts.of(layout);
+    } else if (seenLayouts.add(layout) && !Layouts.storedAlike(lastSeen, layout)) {
+      throw new LadleException(Texts.get("hop.mixed", lastSeen, layout));
+    }
+    lastSeen = layout;
+  }
+
+  @Override
+  public RowLayout takenLayout() {
+    return taken != null ? taken : surroundings.input().orElse(RowLayout.EMPTY);
+  }
+
+  @Override
+  public Outlet output(RowLayout layout) {
+    RowMetaInterface fields = Layouts.toKettle(layout, step.getStepname());
+    return row -> {
+      try {
+        step.putRow(fields, row);
+      } catch (KettleException e) {
+        throw failure(e);
+      }
+      throwIfSelfStopped();
+    };
+  }
+
+  @Override
+  public Outlet outputTo(String target, RowLayout layout) {
+    RowSet[] copies =
+        targetHops.stream()
+            .filter(hop -> hop.getDestinationStepName().equalsIgnoreCase(target))
+            .toArray(RowSet[]::new);
+    if (copies.length == 0) {
+      throw new LadleException(Texts.get("hop.missing", target));
+    }
+    RowMetaInterface[] fields = new RowMetaInterface[copies.length];
+    Arrays.setAll(fields, i -> Layouts.toKettle(layout, step.getStepname()));
+    // Not by putRowTo, which would mix these rows into previews of the ordinary output.
+    return new Outlet() {
+      private int turn;
+
+      @Override
+      public void emit(@Nullable Object[] row) {
+        do {
+          throwIfSelfStopped();
+        } while (!copies[turn].putRow(fields[turn], row));
+        turn = turn + 1 == copies.length ? 0 : turn + 1;
+        step.incrementLinesWritten();
+      }
+    };
+  }
+
+  @Override
+  public void reject(RowLayout layout, @Nullable Object[] row, String column, String cause) {
+    RowMetaInterface fields =
+        rejectLayouts.computeIfAbsent(layout, any -> Layouts.toKettle(layout, step.getStepname()));
+    try {
+      step.putError(fields, row, 1, cause, column, ERROR_CODE);
+    } catch (KettleException e) {
+      throw failure(e);
+    }
+    // Past the hop's limit, Kettle stops the step and returns as if nothing had happened.
+    throwIfSelfStopped();
+  }
+
+  private void throwIfSelfStopped() {
+    if (step.isStopped()) {
+      throw new StoppedException();
+    }
+  }
+
+  @Override
+  public boolean isPreview() {
+    return Stops.withParents(step.getTrans()).stream().anyMatch(Trans::isPreview);
+  }
+
+  @Override
+  public synchronized void count(Counter counter, long rows) {
+    switch (counter) {
+      case INPUT:
+        step.setLinesInput(step.getLinesInput() + rows);
+        break;
+      case OUTPUT:
+        step.setLinesOutput(step.getLinesOutput() + rows);
+        break;
+      case UPDATED:
+        step.setLinesUpdated(step.getLinesUpdated() + rows);
+        break;
+    }
+  }
+
+  @Override
+  public void log(String line) {
+    step.logBasic(line);
+  }
+
+  @Override
+  public void warn(String line) {
+    step.logMinimal(Texts.get("run.warning", line));
+  }
+
+  @Override
+  public <T> T shared(String key, Class<T> type, Supplier<T> create) {
+    Map<String, Object> all = step.getTrans().getExtensionDataMap();
+    synchronized (all) {
+      return type.cast(all.computeIfAbsent("org.ladle." + key, any -> create.get()));
+    }
+  }
+
+  private static LadleException failure(KettleException cause) {
+    return new LadleException(LadleException.describe(cause), cause);
+  }
+}

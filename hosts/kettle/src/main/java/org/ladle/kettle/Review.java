@@ -1,0 +1,112 @@
+package org.ladle.kettle;
+
+import static java.util.stream.Collectors.toList;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.ladle.core.LadleException;
+import org.ladle.core.Names;
+import org.ladle.core.step.Impact;
+import org.ladle.core.step.SqlScript;
+import org.ladle.core.step.Step;
+import org.ladle.core.step.Steps;
+import org.pentaho.di.core.CheckResult;
+import org.pentaho.di.core.CheckResultInterface;
+import org.pentaho.di.core.SQLStatement;
+import org.pentaho.di.core.database.DatabaseMeta;
+import org.pentaho.di.core.exception.KettleStepException;
+import org.pentaho.di.trans.DatabaseImpact;
+import org.pentaho.di.trans.TransMeta;
+import org.pentaho.di.trans.step.StepMeta;
+
+/** A step's answers to Spoon's Verify, Impact and SQL commands. */
+final class Review {
+  private final Step step;
+  private final TransMeta transMeta;
+  private final StepMeta stepMeta;
+  private final KettleSurroundings surroundings;
+
+  Review(LadleMeta meta, TransMeta transMeta, StepMeta stepMeta) {
+    this.step = meta.step();
+    this.transMeta = transMeta;
+    this.stepMeta = stepMeta;
+    this.surroundings = KettleSurroundings.designing(meta, meta.values(), transMeta, stepMeta);
+  }
+
+  List<CheckResultInterface> remarks() {
+    List<String> errors = new ArrayList<>(surroundings.hostFaults());
+    errors.addAll(Steps.errors(step, surroundings));
+    if (!errors.isEmpty()) {
+      return remarks(CheckResultInterface.TYPE_RESULT_ERROR, errors);
+    }
+    try {
+      List<String> warnings = Steps.warnings(step, surroundings);
+      return warnings.isEmpty()
+          ? remarks(
+              CheckResultInterface.TYPE_RESULT_OK,
+              Collections.singletonList(Texts.get("verify.ok")))
+          : remarks(CheckResultInterface.TYPE_RESULT_WARNING, warnings);
+    } catch (LadleException e) {
+      return remarks(
+          CheckResultInterface.TYPE_RESULT_ERROR,
+          Collections.singletonList(LadleException.describe(e)));
+    }
+  }
+
+  private List<CheckResultInterface> remarks(int type, List<String> texts) {
+    return texts.stream().map(text -> new CheckResult(type, text, stepMeta)).collect(toList());
+  }
+
+  List<DatabaseImpact> impact() throws KettleStepException {
+    try {
+      return step.advisor().impact(surroundings).stream().map(this::toKettle).collect(toList());
+    } catch (LadleException e) {
+      throw new KettleStepException(stepMeta.getName() + ": " + LadleException.describe(e), e);
+    }
+  }
+
+  private DatabaseImpact toKettle(Impact impact) {
+    return new DatabaseImpact(
+        type(impact.access()),
+        transMeta.getName(),
+        stepMeta.getName(),
+        impact.connection(),
+        impact.table(),
+        impact.column(),
+        impact.field(),
+        "",
+        "",
+        "");
+  }
+
+  private static int type(Impact.Access access) {
+    switch (access) {
+      case READ:
+        return DatabaseImpact.TYPE_IMPACT_READ;
+      case WRITE:
+        return DatabaseImpact.TYPE_IMPACT_WRITE;
+      case UPDATE:
+        return DatabaseImpact.TYPE_IMPACT_UPDATE;
+      default:
+        return DatabaseImpact.TYPE_IMPACT_DELETE;
+    }
+  }
+
+  SQLStatement sql() {
+    SQLStatement nothing = new SQLStatement(stepMeta.getName(), null, null);
+    try {
+      return step.advisor().sql(surroundings).map(this::toKettle).orElse(nothing);
+    } catch (LadleException e) {
+      nothing.setError(LadleException.describe(e));
+      return nothing;
+    }
+  }
+
+  private SQLStatement toKettle(SqlScript script) {
+    DatabaseMeta connection =
+        Names.find(script.connection(), transMeta.getDatabases(), DatabaseMeta::getName)
+            .orElse(null);
+    return new SQLStatement(stepMeta.getName(), connection, script.text());
+  }
+}

@@ -1,0 +1,109 @@
+package org.ladle.kettle;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.ladle.core.LadleException;
+import org.ladle.core.StoppedException;
+import org.ladle.core.step.Execution;
+import org.ladle.core.step.Steps;
+import org.ladle.core.step.Surroundings;
+import org.pentaho.di.core.exception.KettleException;
+import org.pentaho.di.trans.Trans;
+import org.pentaho.di.trans.TransMeta;
+import org.pentaho.di.trans.step.BaseStep;
+import org.pentaho.di.trans.step.StepDataInterface;
+import org.pentaho.di.trans.step.StepInterface;
+import org.pentaho.di.trans.step.StepMeta;
+import org.pentaho.di.trans.step.StepMetaInterface;
+
+/** One copy of a step in a running transformation: planned at the start, then run in one piece. */
+final class RunningStep extends BaseStep implements StepInterface {
+  private final LadleMeta meta;
+  private @Nullable Runnable work;
+
+  RunningStep(
+      LadleMeta meta,
+      StepMeta stepMeta,
+      StepDataInterface data,
+      int copy,
+      TransMeta transMeta,
+      Trans trans) {
+    super(stepMeta, data, copy, transMeta, trans);
+    this.meta = meta;
+  }
+
+  @Override
+  public boolean init(StepMetaInterface stepMeta, StepDataInterface data) {
+    if (!super.init(stepMeta, data)) {
+      return false;
+    }
+    KettleSurroundings surroundings = KettleSurroundings.running(meta, this);
+    List<String> faults = surroundings.hostFaults();
+    faults.forEach(this::logError);
+    try {
+      Execution execution = Steps.plan(meta.step(), surroundings);
+      work = () -> run(execution, surroundings);
+      return faults.isEmpty();
+    } catch (LadleException e) {
+      report(e);
+      return false;
+    }
+  }
+
+  @Override
+  public boolean processRow(StepMetaInterface stepMeta, StepDataInterface data) {
+    Objects.requireNonNull(work).run();
+    return false;
+  }
+
+  private void run(Execution execution, Surroundings surroundings) {
+    Stops stops = new Stops(getTrans());
+    KettleRunContext context = new KettleRunContext(this, surroundings, stops);
+    try {
+      execution.run(context);
+      discardInput();
+    } catch (StoppedException e) {
+      endStopped(stops);
+    } catch (RuntimeException e) {
+      report(e);
+      setErrors(getErrors() + 1);
+      stopAll();
+    }
+    // Only now, so that a step which sees the end of its input also sees why it ended.
+    context.endOutput();
+  }
+
+  /** No error of this step; but neither it nor its transformation may show as finished. */
+  private void endStopped(Stops stops) {
+    logMinimal(Texts.get("run.stopped"));
+    if (stops.isSafeStop()) {
+      discardInput();
+      setSafeStopped(true);
+      setStopped(true);
+      getTrans().setStopped(true);
+    } else {
+      stopAll();
+    }
+  }
+
+  /** The steps before this one would wait for ever on a full hop. */
+  private void discardInput() {
+    try {
+      boolean more = true;
+      while (more && !isStopped()) {
+        more = getRow() != null;
+      }
+    } catch (KettleException e) {
+      throw new LadleException(LadleException.describe(e), e);
+    }
+  }
+
+  private void report(RuntimeException failure) {
+    if (failure instanceof LadleException && !isDebug()) {
+      logError(LadleException.describe(failure));
+    } else {
+      logError(LadleException.describe(failure), failure);
+    }
+  }
+}

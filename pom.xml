@@ -26,6 +26,7 @@
     <module>dedup-step</module>
     <module>incremental-step</module>
     <module>view-step</module>
+    <module>checks</module>
     <module>hosts/hop</module>
     <module>assembly</module>
   </modules>

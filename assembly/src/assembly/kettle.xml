@@ -1,0 +1,30 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>kettle</id>
+  <formats>
+    <format>zip</format>
+  </formats>
+  <baseDirectory>ladle</baseDirectory>
+  <files>
+    <file>
+      <source>${project.build.directory}/ladle-${project.version}.jar</source>
+    </file>
+    <file>
+      <source>src/assembly/version.xml</source>
+      <filtered>true</filtered>
+    </file>
+    <file>
+      <source>../LICENSE</source>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>../samples</directory>
+      <outputDirectory>samples</outputDirectory>
+      <excludes>
+        <exclude>**/*.hpl</exclude>
+        <exclude>metadata/**</exclude>
+      </excludes>
+    </fileSet>
+  </fileSets>
+</assembly>

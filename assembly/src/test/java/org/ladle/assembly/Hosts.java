@@ -1,0 +1,91 @@
+package org.ladle.assembly;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.Assume.assumeTrue;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.ladle.assembly.Run.Outcome;
+import org.ladle.database.TestPostgres;
+
+/** The hosts of this test JVM, each installed once below the build folder. */
+final class Hosts {
+  /** The test server takes any password. This one must never show in a log. */
+  static final String PASSWORD = "s3cret-Kelle";
+
+  static final Path TEST_CLASSES = Built.folder().resolve("test-classes");
+
+  private static Pdi pdi;
+  private static EmbeddedHop hop;
+
+  private Hosts() {}
+
+  /** Skips the test where there is no PDI. */
+  static synchronized Pdi pdi() throws IOException {
+    assumeTrue("PDI_HOME is not set", Pdi.installation().isPresent());
+    if (pdi == null) {
+      pdi = new Pdi(Pdi.installation().get(), folder("kettle"));
+    }
+    return pdi;
+  }
+
+  static synchronized EmbeddedHop hop() throws IOException {
+    if (hop == null) {
+      hop = new EmbeddedHop(folder("hop"), TEST_CLASSES);
+    }
+    return hop;
+  }
+
+  /** Runs {@code KettleDriver.java}, which does through Kettle's API what only Spoon offers. */
+  static Outcome driveKettle(List<String> arguments) throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(Host.JAVA_OPTIONS);
+    for (String opened : List.of("java.net", "java.lang", "sun.net.www.protocol.jar")) {
+      command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");
+    }
+    command.addAll(List.of("-cp", "classes" + File.pathSeparator + "lib/*"));
+    command.add(TEST_CLASSES.resolve("KettleDriver.java").toString());
+    command.addAll(arguments);
+    return pdi().start(command).await();
+  }
+
+  static Map<String, String> parameters(TestPostgres database) {
+    return Host.connection(database.port(), database.database(), PASSWORD);
+  }
+
+  /** The parameters as NAME=VALUE. */
+  static List<String> assignments(Map<String, String> parameters) {
+    return parameters.entrySet().stream().map(p -> p.getKey() + "=" + p.getValue()).toList();
+  }
+
+  /** The log of a run that went well. */
+  static String succeeded(Outcome outcome) {
+    assertThat(outcome.exitCode()).as("exit code of:%n%s", outcome.log()).isZero();
+    assertThat(outcome.log()).doesNotContain("ERROR", PASSWORD);
+    return outcome.log();
+  }
+
+  /** The log of a run that failed. */
+  static String failed(Outcome outcome) {
+    assertThat(outcome.exitCode()).as("exit code of:%n%s", outcome.log()).isNotZero();
+    assertThat(outcome.log()).doesNotContain(PASSWORD);
+    return outcome.log();
+  }
+
+  /** A new folder that stays after the test, for a look at its logs. */
+  static Path folder(String prefix) {
+    try {
+      return Files.createTempDirectory(
+          Files.createDirectories(Built.folder().resolve("hosts")), prefix);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

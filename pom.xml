@@ -29,6 +29,7 @@
     <module>checks</module>
     <module>hosts/hop</module>
     <module>assembly</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,101 @@
+package org.ladle.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Pan of the PDI that PDI_HOME names, with a Kettle home of its own that holds the plugin. */
+final class Pan implements AutoCloseable {
+  /** A transformation that ended without an error. */
+  record Outcome(double seconds, String log) {
+    /** The number of rows that a step took from the hops into it. */
+    long rowsRead(String step) {
+      Matcher line =
+          Pattern.compile(Pattern.quote(step) + "\\.0 - Finished processing .*R=(\\d+)")
+              .matcher(log);
+      return line.find() ? Long.parseLong(line.group(1)) : 0;
+    }
+  }
+
+  private final Path script;
+  private final Path home;
+
+  Pan(Path zip) throws IOException {
+    script = Path.of(System.getenv().getOrDefault("PDI_HOME", ""), "pan.sh").toAbsolutePath();
+    if (!Files.isRegularFile(script)) {
+      throw new Failure("There is no " + script + ". Set PDI_HOME to PDI's data-integration.");
+    }
+    if (!Files.isRegularFile(zip)) {
+      throw new Failure("There is no " + zip + ". Start the benchmarks with benchmarks/run.");
+    }
+    home = Files.createTempDirectory("ladle-benchmarks");
+    Path plugins = Files.createDirectories(home.resolve(".kettle")).resolve("plugins");
+    try (FileSystem archive = FileSystems.newFileSystem(zip);
+        Stream<Path> entries = Files.walk(archive.getPath(""))) {
+      for (Path entry : entries.toList()) {
+        Files.copy(entry, plugins.resolve(entry.toString()));
+      }
+    }
+  }
+
+  /** A place for a file that lasts as long as the benchmarks. */
+  Path file(String name) {
+    return home.resolve(name);
+  }
+
+  /**
+   * Runs a transformation in a new JVM. Kettle's log has only whole seconds, so the time is taken
+   * as two of its lines arrive: one before the steps are made, one after the last has ended.
+   */
+  Outcome run(Transformation transformation, String heap) throws IOException, InterruptedException {
+    Path file = Files.writeString(file("benchmark.ktr"), transformation.xml());
+    ProcessBuilder command =
+        new ProcessBuilder(script.toString(), "-file=" + file, "-level=Basic", "-norep")
+            .redirectErrorStream(true);
+    command.environment().keySet().removeIf(name -> name.startsWith("KETTLE_"));
+    command.environment().put("KETTLE_HOME", home.toString());
+    command
+        .environment()
+        .put(
+            "PENTAHO_DI_JAVA_OPTIONS",
+            "-Xms%1$s -Xmx%1$s -XX:+ExitOnOutOfMemoryError -Duser.timezone=UTC".formatted(heap)
+                + " -Duser.language=en -Duser.country=US");
+    Process pan = command.start();
+    pan.getOutputStream().close();
+    StringBuilder log = new StringBuilder();
+    long start = 0;
+    long end = 0;
+    try (BufferedReader lines = pan.inputReader(UTF_8)) {
+      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+        if (start == 0 && line.contains(" - Dispatching started for ")) {
+          start = System.nanoTime();
+        } else if (line.endsWith("Pan - Finished!")) {
+          end = System.nanoTime();
+        }
+        log.append(line).append('\n');
+      }
+    }
+    if (pan.waitFor() != 0 || start == 0 || end == 0) {
+      throw new Failure("Pan did not finish; its exit code is " + pan.exitValue() + ":\n" + log);
+    }
+    return new Outcome((end - start) / 1e9, log.toString());
+  }
+
+  @Override
+  public void close() throws IOException {
+    try (Stream<Path> files = Files.walk(home)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    }
+  }
+}

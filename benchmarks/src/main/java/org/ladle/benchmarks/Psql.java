@@ -1,0 +1,48 @@
+package org.ladle.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The psql on the PATH, as a script would use it. */
+final class Psql {
+  private Psql() {}
+
+  /** A psql that runs the statements in one transaction, and prints bare values. */
+  static ProcessBuilder on(Database database, String... statements) {
+    List<String> words = new ArrayList<>(List.of("psql", "-XAtq1", "-v", "ON_ERROR_STOP=1"));
+    words.addAll(List.of("-h", "127.0.0.1", "-p", String.valueOf(database.port())));
+    words.addAll(List.of("-U", "postgres", "-d", database.name()));
+    for (String statement : statements) {
+      words.addAll(List.of("-c", statement));
+    }
+    ProcessBuilder psql = new ProcessBuilder(words).redirectError(ProcessBuilder.Redirect.INHERIT);
+    // PGHOSTADDR or PGSERVICE would send it to another server.
+    psql.environment().keySet().removeIf(name -> name.startsWith("PG"));
+    return psql;
+  }
+
+  /** Runs processes joined by pipes, and gives what the last one prints. */
+  static String pipe(ProcessBuilder... commands) throws IOException, InterruptedException {
+    List<Process> processes;
+    try {
+      processes = ProcessBuilder.startPipeline(List.of(commands));
+    } catch (IOException e) {
+      throw new Failure("psql does not start. Install PostgreSQL's client. " + e.getMessage());
+    }
+    byte[] output = processes.get(processes.size() - 1).getInputStream().readAllBytes();
+    for (Process process : processes) {
+      Failure.expect("the exit code of psql", 0, process.waitFor());
+    }
+    return new String(output, UTF_8).strip();
+  }
+
+  /** The wall time of a task, in seconds. */
+  static double time(Contender.Task task) throws Exception {
+    long start = System.nanoTime();
+    task.run();
+    return (System.nanoTime() - start) / 1e9;
+  }
+}

@@ -1,0 +1,80 @@
+package org.ladle.benchmarks;
+
+/** The XML of a transformation whose steps form one chain. */
+final class Transformation {
+  private final StringBuilder connections = new StringBuilder();
+  private final StringBuilder hops = new StringBuilder();
+  private final StringBuilder steps = new StringBuilder();
+  private String last = "";
+
+  /** An element around other elements. */
+  static String element(String name, String... children) {
+    return "<" + name + ">" + String.join("", children) + "</" + name + ">";
+  }
+
+  /** An element that holds a value. */
+  static String value(String name, Object value) {
+    return element(name, value.toString().replace("&", "&amp;").replace("<", "&lt;"));
+  }
+
+  Transformation connection(String name, Database database) {
+    connections.append(
+        element(
+            "connection",
+            value("name", name),
+            value("server", "127.0.0.1"),
+            value("type", "POSTGRESQL"),
+            value("access", "Native"),
+            value("database", database.name()),
+            value("port", database.port()),
+            value("username", "postgres"),
+            element(
+                "attributes",
+                attribute("SUPPORTS_BOOLEAN_DATA_TYPE"),
+                attribute("SUPPORTS_TIMESTAMP_DATA_TYPE"))));
+    return this;
+  }
+
+  private static String attribute(String code) {
+    return element("attribute", value("code", code), value("attribute", "Y"));
+  }
+
+  /** Adds a step, with a hop from the one before. */
+  Transformation then(String name, String type, String... settings) {
+    if (!last.isEmpty()) {
+      hops.append(element("hop", value("from", last), value("to", name), value("enabled", "Y")));
+    }
+    last = name;
+    steps.append(
+        element(
+            "step",
+            value("name", name),
+            value("type", type),
+            value("copies", 1),
+            value("distribute", "Y"),
+            String.join("", settings),
+            element("GUI", value("draw", "Y"))));
+    return this;
+  }
+
+  /** Adds a Table input, which takes its parameters from the step before if there is one. */
+  Transformation query(String name, String connection, String sql) {
+    return then(
+        name,
+        "TableInput",
+        value("connection", connection),
+        value("sql", sql),
+        value("limit", 0),
+        value("lookup", last));
+  }
+
+  String xml() {
+    return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+        + element(
+            "transformation",
+            element("info", value("name", "benchmark"), value("size_rowset", 10_000)),
+            connections.toString(),
+            element("order", hops.toString()),
+            steps.toString());
+  }
+}

@@ -2,16 +2,11 @@ package org.ladle.hop;
 
 import static org.ladle.hop.LadleMeta.MESSAGES;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.hop.core.exception.HopTransformException;
 import org.apache.hop.core.row.IRowMeta;
-import org.apache.hop.pipeline.Pipeline;
-import org.apache.hop.pipeline.PipelineMeta;
 import org.apache.hop.pipeline.engine.IPipelineEngine;
-import org.apache.hop.pipeline.transform.ITransform;
 import org.jspecify.annotations.Nullable;
 import org.ladle.core.LadleException;
 import org.ladle.core.row.RowLayout;
@@ -25,37 +20,19 @@ final class HopRunContext implements RunContext {
   private final LadleTransform transform;
   private final Inputs inputs;
   private final Outputs outputs;
-  private final List<IPipelineEngine<PipelineMeta>> pipelines = new ArrayList<>();
-  private final List<ITransform> transforms = new ArrayList<>();
+  private final Stops stops;
   private @Nullable IRowMeta rejectedRowMeta;
 
   HopRunContext(LadleTransform transform, Outputs outputs) {
     this.transform = transform;
     this.inputs = new Inputs(transform);
     this.outputs = outputs;
-    for (var around = transform.getPipeline(); around != null; around = parent(around)) {
-      pipelines.add(around);
-      if (around instanceof Pipeline local && local.getTransforms() != null) {
-        local.getTransforms().forEach(combi -> transforms.add(combi.transform));
-      }
-    }
+    this.stops = new Stops(transform.getPipeline());
   }
 
-  private static @Nullable IPipelineEngine<PipelineMeta> parent(
-      IPipelineEngine<PipelineMeta> pipeline) {
-    IPipelineEngine<?> parent = pipeline.getParentPipeline();
-    return parent instanceof Pipeline local ? local : null;
-  }
-
-  /** A safe stop flags only the first transforms, and a stop flags them one by one. */
   @Override
   public boolean isStopped() {
-    for (ITransform other : transforms) {
-      if (other.isStopped() || other.isSafeStopped() || other.getErrors() > 0) {
-        return true;
-      }
-    }
-    return pipelines.stream().anyMatch(IPipelineEngine::isStopped);
+    return stops.isStopped();
   }
 
   @Override
@@ -100,7 +77,7 @@ final class HopRunContext implements RunContext {
   @Override
   @SuppressWarnings("deprecation")
   public boolean isPreview() {
-    return pipelines.stream().anyMatch(IPipelineEngine::isPreview)
+    return stops.withParents().stream().anyMatch(IPipelineEngine::isPreview)
         || transform.getVariableBoolean(IPipelineEngine.PIPELINE_IN_PREVIEW_MODE, false);
   }
 

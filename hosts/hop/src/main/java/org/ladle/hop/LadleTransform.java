@@ -71,10 +71,12 @@ final class LadleTransform extends BaseTransform<LadleMeta, ITransformData> {
   @Override
   public boolean processRow() throws HopException {
     Outputs outputs = new Outputs(this);
+    boolean cutShort = false;
     try {
       Objects.requireNonNull(execution).run(new HopRunContext(this, outputs));
     } catch (StoppedException e) {
-      logBasic(LadleException.describe(e));
+      logMinimal(LadleException.describe(e));
+      cutShort = true;
     } catch (LadleException e) {
       logError(LadleException.describe(e));
       setErrors(1);
@@ -84,6 +86,10 @@ final class LadleTransform extends BaseTransform<LadleMeta, ITransformData> {
     boolean more = true;
     while (more && !isStopped()) {
       more = getRow() != null;
+    }
+    if (cutShort && getPipeline() instanceof Pipeline pipeline) {
+      // Hop shows a safe stop as a normal end, but this transform has not done its work.
+      pipeline.setStopped(true);
     }
     outputs.finish();
     return false;

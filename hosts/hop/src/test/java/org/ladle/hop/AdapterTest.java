@@ -149,6 +149,32 @@ public class AdapterTest {
     assertThat(bench.log()).contains("cannot run on a Beam engine");
   }
 
+  @Test
+  public void inputThatEndsAfterAMappingFailedIsNotComplete() throws Exception {
+    Bench mapping = new Bench();
+    mapping.engine.setStopped(true);
+    routed(ROUTED, 3);
+    bench.beforeStart = () -> bench.engine.addActiveSubPipeline("in", mapping.engine);
+
+    bench.run();
+
+    assertThat(bench.received("new")).isEmpty();
+    assertThat(bench.engine.getResult().isStopped()).isTrue();
+  }
+
+  @Test
+  public void stopOfThePipelineAroundIsSeen() throws Exception {
+    Bench around = new Bench();
+    around.engine.setStopped(true);
+    routed(ROUTED, 3);
+    bench.beforeStart = () -> bench.engine.setParentPipeline(around.engine);
+
+    bench.run();
+
+    assertThat(bench.received("new")).isEmpty();
+    assertThat(bench.log()).contains("was stopped");
+  }
+
   private void routed(String settings, int keys) throws Exception {
     bench.feed("in", integers(), versions(keys));
     bench.add("filter", FILTER, settings, "in");

@@ -31,6 +31,7 @@ final class Bench {
   final MemoryMetadataProvider metadata = new MemoryMetadataProvider();
   final PipelineMeta meta = new PipelineMeta();
   final LocalPipelineEngine engine;
+  Runnable beforeStart = () -> {};
   private final List<Feed> feeds = new ArrayList<>();
   private final Map<String, List<String>> received = new ConcurrentHashMap<>();
 
@@ -92,6 +93,7 @@ final class Bench {
       producers.add(producer);
     }
     producers.forEach(RowProducer::finished);
+    beforeStart.run();
     engine.startThreads();
     engine.waitUntilFinished();
     return engine.getErrors() == 0;

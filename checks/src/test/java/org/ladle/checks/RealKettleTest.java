@@ -58,7 +58,7 @@ public class RealKettleTest {
     Path log = Path.of("target", "real-kettle.log");
     ProcessBuilder builder =
         new ProcessBuilder(command(sources)).redirectErrorStream(true).redirectOutput(log.toFile());
-    builder.environment().put("CLASSPATH", classPath);
+    builder.directory(folder.getRoot()).environment().put("CLASSPATH", classPath);
     Process tests = builder.start();
     try {
       assertThat(tests.waitFor(15, TimeUnit.MINUTES)).as("ended; see %s", log).isTrue();

@@ -66,7 +66,7 @@ public final class KettleSurroundings implements Surroundings {
   }
 
   /** The transformation's variables. Before a run, a parameter stands for its default. */
-  static VariableSpace designVariables(TransMeta transMeta) {
+  public static VariableSpace designVariables(TransMeta transMeta) {
     VariableSpace variables = new org.pentaho.di.core.variables.Variables();
     variables.copyVariablesFrom(transMeta);
     for (String parameter : transMeta.listParameters()) {

@@ -23,7 +23,7 @@ import org.pentaho.di.trans.step.StepMeta;
  * The connections and steps that a step's values name. Spoon renames them in place and tells
  * nobody, so each name is kept beside the object that it stood for. Immutable.
  */
-final class References {
+public final class References {
   static final References NONE = new References(Collections.emptyMap(), Collections.emptyMap());
 
   private final Map<String, DatabaseMeta> connections;
@@ -85,7 +85,7 @@ final class References {
     return bound;
   }
 
-  static boolean hasVariable(String text) {
+  public static boolean hasVariable(String text) {
     return text.contains("${") || text.contains("%%");
   }
 

@@ -4,12 +4,12 @@ import org.jspecify.annotations.Nullable;
 import org.ladle.core.Messages;
 
 /** The adapter's own texts. */
-final class Texts {
+public final class Texts {
   private static final Messages MESSAGES = Messages.of(Texts.class);
 
   private Texts() {}
 
-  static String get(String key, @Nullable Object... arguments) {
+  public static String get(String key, @Nullable Object... arguments) {
     return MESSAGES.get(key, arguments);
   }
 }

@@ -3,12 +3,13 @@ package org.pentaho.di.trans;
 import java.util.List;
 import org.pentaho.di.core.database.DatabaseMeta;
 import org.pentaho.di.core.exception.KettleStepException;
+import org.pentaho.di.core.gui.UndoInterface;
 import org.pentaho.di.core.parameters.UnknownParamException;
 import org.pentaho.di.core.row.RowMetaInterface;
 import org.pentaho.di.core.variables.VariableSpace;
 import org.pentaho.di.trans.step.StepMeta;
 
-public class TransMeta implements VariableSpace {
+public class TransMeta implements VariableSpace, UndoInterface {
   public enum TransformationType {
     Normal
   }
@@ -26,6 +27,22 @@ public class TransMeta implements VariableSpace {
   public native List<StepMeta> getSteps();
 
   public native StepMeta findStep(String name);
+
+  public native DatabaseMeta findDatabase(String name);
+
+  public native String getAlternativeStepname(String name);
+
+  public native void addStep(StepMeta step);
+
+  public native int indexOfStep(StepMeta step);
+
+  public native TransHopMeta findTransHop(StepMeta from, StepMeta to);
+
+  public native void addTransHop(TransHopMeta hop);
+
+  public native int indexOfTransHop(TransHopMeta hop);
+
+  public native void removeTransHop(int index);
 
   public native List<StepMeta> findNextSteps(StepMeta step);
 

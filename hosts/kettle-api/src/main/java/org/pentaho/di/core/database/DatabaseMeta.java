@@ -1,6 +1,7 @@
 package org.pentaho.di.core.database;
 
 import java.util.Map;
+import org.pentaho.di.core.variables.VariableSpace;
 import org.pentaho.di.repository.ObjectId;
 
 public class DatabaseMeta {
@@ -19,6 +20,8 @@ public class DatabaseMeta {
   public native void addExtraOption(String databaseType, String option, String value);
 
   public native void setUsingConnectionPool(boolean pooled);
+
+  public native void shareVariablesWith(VariableSpace space);
 
   @Override
   public native Object clone();

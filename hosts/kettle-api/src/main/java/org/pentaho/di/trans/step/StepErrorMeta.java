@@ -2,4 +2,6 @@ package org.pentaho.di.trans.step;
 
 public class StepErrorMeta {
   public native StepMeta getTargetStep();
+
+  public native void setTargetStep(StepMeta step);
 }

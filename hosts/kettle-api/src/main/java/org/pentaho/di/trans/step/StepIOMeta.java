@@ -1,5 +1,6 @@
 package org.pentaho.di.trans.step;
 
+import java.util.List;
 import org.pentaho.di.trans.step.errorhandling.StreamInterface;
 
 public class StepIOMeta implements StepIOMetaInterface {
@@ -12,4 +13,7 @@ public class StepIOMeta implements StepIOMetaInterface {
       boolean outputDynamic) {}
 
   public native void addStream(StreamInterface stream);
+
+  @Override
+  public native List<StreamInterface> getTargetStreams();
 }

@@ -1,3 +1,8 @@
 package org.pentaho.di.trans.step;
 
-public interface StepIOMetaInterface {}
+import java.util.List;
+import org.pentaho.di.trans.step.errorhandling.StreamInterface;
+
+public interface StepIOMetaInterface {
+  List<StreamInterface> getTargetStreams();
+}

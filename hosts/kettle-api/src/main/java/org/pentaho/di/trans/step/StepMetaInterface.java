@@ -3,6 +3,7 @@ package org.pentaho.di.trans.step;
 import org.pentaho.di.core.database.DatabaseMeta;
 import org.pentaho.di.trans.Trans;
 import org.pentaho.di.trans.TransMeta;
+import org.pentaho.di.trans.step.errorhandling.StreamInterface;
 
 public interface StepMetaInterface {
   void setDefault();
@@ -15,4 +16,8 @@ public interface StepMetaInterface {
   DatabaseMeta[] getUsedDatabaseConnections();
 
   boolean cleanAfterHopFromRemove(StepMeta to);
+
+  StepIOMetaInterface getStepIOMeta();
+
+  void handleStreamSelection(StreamInterface stream);
 }

@@ -11,4 +11,7 @@ public class Stream implements StreamInterface {
 
   @Override
   public native Object getSubject();
+
+  @Override
+  public native void setStepMeta(StepMeta step);
 }

@@ -10,4 +10,6 @@ public interface StreamInterface {
   StepMeta getStepMeta();
 
   Object getSubject();
+
+  void setStepMeta(StepMeta step);
 }

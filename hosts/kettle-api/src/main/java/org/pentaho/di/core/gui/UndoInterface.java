@@ -1,0 +1,3 @@
+package org.pentaho.di.core.gui;
+
+public interface UndoInterface {}

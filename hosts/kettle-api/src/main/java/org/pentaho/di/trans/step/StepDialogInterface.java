@@ -1,0 +1,5 @@
+package org.pentaho.di.trans.step;
+
+public interface StepDialogInterface {
+  String open();
+}

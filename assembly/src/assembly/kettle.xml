@@ -19,6 +19,10 @@
   </files>
   <fileSets>
     <fileSet>
+      <directory>../hosts/kettle-build/target/help</directory>
+      <outputDirectory>help</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>../samples</directory>
       <outputDirectory>samples</outputDirectory>
       <excludes>

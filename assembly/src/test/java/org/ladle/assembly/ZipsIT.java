@@ -24,9 +24,10 @@ public class ZipsIT {
   public void kettleZipIsOneFolderWithOneJarAndTheSamples() throws IOException {
     Map<String, byte[]> zip = entries(Built.KETTLE_ZIP.path());
 
-    assertThat(zip.keySet().stream().filter(name -> !name.startsWith("ladle/samples/")))
+    assertThat(zip.keySet().stream().filter(name -> !name.matches("ladle/(samples|help)/.*")))
         .containsExactly("ladle/LICENSE", "ladle/ladle-" + VERSION + ".jar", "ladle/version.xml");
     assertThat(zip.keySet()).containsAll(samples("ladle/samples/", ".ktr", ".kjb", ".sql"));
+    assertThat(zip.get("ladle/help/filter.html")).asString().contains("Sorted Duplicate Filter");
     assertThat(zip.get("ladle/version.xml")).asString().contains(">" + VERSION + "</version>");
   }
 

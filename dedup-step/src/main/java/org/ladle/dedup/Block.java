@@ -11,9 +11,11 @@ import java.util.Arrays;
 final class Block {
   private static final int SLICE = 4;
   private static final int FEW = 8;
+  private static final int MANY = 256;
 
   private final Bytes records = new Bytes();
   private long[] entries = new long[64];
+  private long[] spare = {};
   private int count;
 
   /** Triples of from, to and key offset: the ranges that are still to be sorted. */
@@ -61,13 +63,46 @@ final class Block {
       int header = (int) entries[i];
       entries[i] = ((Records.slice(array, header, offset, SLICE) << 32) ^ Long.MIN_VALUE) | header;
     }
-    Arrays.sort(entries, from, to);
+    if (to - from < MANY) {
+      Arrays.sort(entries, from, to);
+    } else {
+      radixSort(from, to);
+    }
     for (int start = from, i = from + 1; i <= to; i++) {
       if (i == to || entries[i] >> 32 != entries[start] >> 32) {
         sortOrDefer(start, i, offset + SLICE);
         start = i;
       }
     }
+  }
+
+  /** Four stable passes, one per byte of the slices, of which the last ends in the entries. */
+  private void radixSort(int from, int to) {
+    if (spare.length < to) {
+      spare = new long[entries.length];
+    }
+    for (int shift = 32; shift < 64; shift += 16) {
+      distribute(entries, spare, from, to, shift);
+      distribute(spare, entries, from, to, shift + 8);
+    }
+  }
+
+  private static void distribute(long[] source, long[] target, int from, int to, int shift) {
+    int[] starts = new int[257];
+    starts[0] = from;
+    for (int i = from; i < to; i++) {
+      starts[digit(source[i], shift) + 1]++;
+    }
+    for (int digit = 1; digit < starts.length; digit++) {
+      starts[digit] += starts[digit - 1];
+    }
+    for (int i = from; i < to; i++) {
+      target[starts[digit(source[i], shift)]++] = source[i];
+    }
+  }
+
+  private static int digit(long entry, int shift) {
+    return (int) ((entry ^ Long.MIN_VALUE) >>> shift) & 0xff;
   }
 
   private int sharedLength(int from, int to, int knownEqual) {

@@ -1,10 +1,12 @@
 package org.ladle.dedup;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** A growing buffer that is used again for row after row. {@link ByteReader} reads it. */
 final class Bytes {
   private byte[] array = new byte[256];
+  private ByteBuffer view = ByteBuffer.wrap(array);
   private int size;
 
   /** The bytes so far; appending may replace the array. */
@@ -25,6 +27,7 @@ final class Bytes {
     int start = size;
     if (count > array.length - start) {
       array = Arrays.copyOf(array, Math.max(Math.addExact(start, count), array.length * 2));
+      view = ByteBuffer.wrap(array);
     }
     size = start + count;
     return start;
@@ -40,16 +43,19 @@ final class Bytes {
     System.arraycopy(source, from, array, at, count);
   }
 
+  void putLong(long value) {
+    int at = extend(Long.BYTES);
+    view.putLong(at, value);
+  }
+
   /** One to nine bytes that order as the numbers do. The first gives sign and length. */
   void putNumber(long value) {
     int length = (71 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) >> 3;
-    int at = extend(length + 1);
-    byte[] target = array;
-    target[at] = (byte) (value < 0 ? 0x7f - length : 0x80 + length);
-    long rest = value;
-    for (int i = length; i > 0; i--, rest >>= 8) {
-      target[at + i] = (byte) rest;
-    }
+    int at = extend(1 + Long.BYTES);
+    array[at] = (byte) (value < 0 ? 0x7f - length : 0x80 + length);
+    // Writing all eight bytes and keeping the needed ones is faster than a loop.
+    view.putLong(at + 1, value << (64 - 8 * length));
+    size = at + 1 + length;
   }
 
   /** Reverses the order of what was written from this position on. */

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** Sorted runs as one, by a tree of losers. Among equal keys the earlier run comes first. */
 final class Merge {
   private final RecordReader[] runs;
+  private final int shared;
   private final long[] prefixes;
   private final boolean[] ended;
 
@@ -14,8 +15,9 @@ final class Merge {
 
   private int winner = -1;
 
-  /** There is at least one run. */
-  Merge(List<RecordReader> sources) {
+  /** There is at least one run, and all keys start with the same {@code shared} bytes. */
+  Merge(List<RecordReader> sources, int shared) {
+    this.shared = shared;
     runs = sources.toArray(new RecordReader[0]);
     prefixes = new long[runs.length];
     ended = new boolean[runs.length];
@@ -55,7 +57,7 @@ final class Merge {
 
   private void advance(int run) {
     ended[run] = !runs[run].next();
-    prefixes[run] = ended[run] ? Long.MAX_VALUE : runs[run].prefix();
+    prefixes[run] = ended[run] ? Long.MAX_VALUE : runs[run].prefix(shared);
   }
 
   private boolean beats(int a, int b) {
@@ -65,7 +67,7 @@ final class Merge {
     if (ended[a] || ended[b]) {
       return ended[b];
     }
-    int order = runs[a].compareKey(runs[b], Long.BYTES);
+    int order = runs[a].compareKey(runs[b], shared + Long.BYTES);
     return order != 0 ? order < 0 : a < b;
   }
 }

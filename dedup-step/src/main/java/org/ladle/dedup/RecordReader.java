@@ -74,9 +74,9 @@ final class RecordReader {
     return reader.at(buffer, start());
   }
 
-  /** The key's first eight bytes, as a number that orders as they do. */
-  long prefix() {
-    return Records.slice(buffer, header, 0, Long.BYTES) ^ Long.MIN_VALUE;
+  /** Eight bytes of the key, as a number that orders as they do. */
+  long prefix(int offset) {
+    return Records.slice(buffer, header, offset, Long.BYTES) ^ Long.MIN_VALUE;
   }
 
   int compareKey(RecordReader other, int knownEqual) {

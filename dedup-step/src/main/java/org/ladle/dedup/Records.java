@@ -13,15 +13,8 @@ final class Records {
   }
 
   static void write(byte[] source, int from, int keyLength, int length, Bytes out) {
-    int at = out.extend(HEADER + length);
-    putLong(((long) keyLength << 32) | length, out.array(), at);
-    System.arraycopy(source, from, out.array(), at + HEADER, length);
-  }
-
-  static void putLong(long value, byte[] target, int at) {
-    for (int i = 0; i < Long.BYTES; i++) {
-      target[at + i] = (byte) (value >> (56 - 8 * i));
-    }
+    out.putLong(((long) keyLength << 32) | length);
+    out.put(source, from, length);
   }
 
   static int keyLength(byte[] array, int header) {

@@ -16,7 +16,7 @@ final class Scratch implements AutoCloseable {
   private final SpillSpace space;
   private final long pagesAllowed;
   private final List<byte[]> pages = new ArrayList<>();
-  private final byte[] number = new byte[Long.BYTES];
+  private final ByteBuffer number = ByteBuffer.allocate(Long.BYTES);
   private @Nullable FileChannel file;
   private ByteBuffer tail = ByteBuffer.allocate(PAGE);
   private long spilled;
@@ -35,8 +35,7 @@ final class Scratch implements AutoCloseable {
   }
 
   void putLong(long value) {
-    Records.putLong(value, number, 0);
-    put(number, 0, Long.BYTES);
+    put(number.putLong(0, value).array(), 0, Long.BYTES);
   }
 
   void put(byte[] source, int from, int count) {

@@ -1,7 +1,9 @@
 package org.ladle.dedup;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.ladle.core.StopSignal;
 
 /**
@@ -22,6 +24,9 @@ final class Sorter implements AutoCloseable {
   private List<Long> runEnds = new ArrayList<>();
   private int largestBuffer = RecordReader.BUFFER;
 
+  /** What all keys start with, such as the "CUST-" of customer numbers. A merge skips it. */
+  private byte @Nullable [] sharedStart;
+
   Sorter(SpillSpace space, StopSignal stop) {
     this.space = space;
     this.stop = stop;
@@ -36,6 +41,13 @@ final class Sorter implements AutoCloseable {
     }
     largestBuffer = Math.max(largestBuffer, Records.HEADER + length);
     block.add(source, from, keyLength, length);
+    int shared =
+        sharedStart == null
+            ? keyLength
+            : Bytes.shared(sharedStart, 0, source, from, Math.min(sharedStart.length, keyLength));
+    if (sharedStart == null || shared < sharedStart.length) {
+      sharedStart = Arrays.copyOfRange(source, from, from + shared);
+    }
   }
 
   private void endRun() {
@@ -74,7 +86,7 @@ final class Sorter implements AutoCloseable {
     for (int run = from; run < to; run++) {
       readers.add(new RecordReader(scratch, run == 0 ? 0 : ends.get(run - 1), ends.get(run), stop));
     }
-    return new Merge(readers);
+    return new Merge(readers, sharedStart == null ? 0 : sharedStart.length);
   }
 
   @Override

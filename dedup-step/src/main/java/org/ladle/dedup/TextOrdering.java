@@ -27,12 +27,25 @@ final class TextOrdering implements Ordering {
       to--;
     }
     out.put(START);
+    from = ignoreCase ? from : putAscii(text, from, to, out);
     while (from < to) {
       int code = text.codePointAt(from);
       from += Character.charCount(code);
       putCode(ignoreCase ? Character.toLowerCase(Character.toUpperCase(code)) : code, out);
     }
     out.put(END);
+  }
+
+  /** What {@link #putCode} would write, faster. It gives the position at which ASCII ends. */
+  private static int putAscii(String text, int from, int to, Bytes out) {
+    int offset = out.extend(to - from) - from;
+    byte[] target = out.array();
+    int at = from;
+    for (; at < to && text.charAt(at) < 0x7f; at++) {
+      target[offset + at] = (byte) (text.charAt(at) + 1);
+    }
+    out.truncate(offset + at);
+    return at;
   }
 
   @Override

@@ -33,18 +33,23 @@ final class FilterAdvisor implements Advisor {
 
   @Override
   public Optional<String> orderBy(Settings settings) {
-    List<Term> terms = Terms.of(settings, RowLayout.EMPTY);
-    if (terms.isEmpty() || !FilterSettings.isSorted(settings)) {
+    if (!knowsOrder(settings)) {
       return Optional.empty();
     }
+    List<Term> terms = Terms.of(settings, RowLayout.EMPTY);
     return Optional.of(
         terms.stream().map(term -> term.sql(false)).collect(joining(", ", "ORDER BY ", "")));
   }
 
   @Override
   public List<SortKey> sortKeys(Surroundings surroundings) {
-    boolean sorted = FilterSettings.isSorted(surroundings.settings());
-    return sorted ? SortSteps.keysFor(terms(surroundings)) : new ArrayList<>();
+    boolean known = knowsOrder(surroundings.settings());
+    return known ? SortSteps.keysFor(terms(surroundings)) : new ArrayList<>();
+  }
+
+  /** No order is better advice than one that lacks a field. */
+  private static boolean knowsOrder(Settings settings) {
+    return FilterSettings.isSorted(settings) && Terms.areReadable(settings);
   }
 
   @Override

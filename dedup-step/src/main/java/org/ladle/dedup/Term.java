@@ -15,7 +15,9 @@ final class Term {
     TIE_BREAKER
   }
 
-  private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
+  /** A name that needs no quotes, or a variable that a dialog has left in place. */
+  private static final Pattern PLAIN_NAME =
+      Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*|\\$\\{[\\w.]+}");
 
   final Declared setting;
   final Role role;

@@ -11,8 +11,12 @@ import static org.ladle.dedup.FilterSettings.TIMESTAMP_FIELD;
 import static org.ladle.dedup.FilterSettings.TRIM;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.ladle.core.row.RowLayout;
+import org.ladle.core.setting.Problems;
+import org.ladle.core.setting.Setting;
+import org.ladle.core.setting.SettingValues;
 import org.ladle.core.setting.Settings;
 import org.ladle.core.setting.TableSetting;
 import org.ladle.dedup.FilterSettings.Keep;
@@ -38,6 +42,21 @@ final class Terms {
       terms.add(Term.rank(TIE_BREAKERS, Role.TIE_BREAKER, row.get(NAME), highest));
     }
     return terms;
+  }
+
+  /** Whether {@link #of} leaves nothing out, as it does a name whose variable is not set. */
+  static boolean areReadable(Settings settings) {
+    SettingValues all = settings.values();
+    SettingValues own = SettingValues.EMPTY;
+    for (Setting<?> setting : Arrays.asList(MODE, TIMESTAMP_FIELD)) {
+      own = own.with(setting, all.text(setting));
+    }
+    for (TableSetting table : settings.form().tables()) {
+      own = own.with(table, all.rows(table));
+    }
+    Problems problems = new Problems(settings.form());
+    settings.reading(own).check(problems);
+    return problems.texts().isEmpty();
   }
 
   private static List<Term> keys(

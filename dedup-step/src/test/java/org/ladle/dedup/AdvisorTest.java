@@ -72,6 +72,23 @@ public class AdvisorTest {
   }
 
   @Test
+  public void noOrderIsAdvisedWhileAKeyIsUnknown() {
+    String unset = keys("${KEY}") + TS;
+
+    assertThat(orderBy(unset)).isEmpty();
+    assertThat(ADVISOR.sortKeys(filter(unset).feed(T))).isEmpty();
+    assertThat(orderBy(BY_ID + tag("action", "route"))).isPresent();
+  }
+
+  @Test
+  public void variableLeftInPlaceStaysUnquotedSinceItMayHoldAList() {
+    MemoryHost host = filter(keys("${KEY}") + TS);
+    host.variables.put("KEY", "${KEY}");
+
+    assertThat(ADVISOR.orderBy(host.settings())).contains("ORDER BY ${KEY}, ts DESC NULLS LAST");
+  }
+
+  @Test
   public void itsOwnSortKeysGiveNoWarning() {
     String settings = keys("id", tag("ignore_case", "Y")) + TS + tieBreaker("v", "lowest");
     List<SortKey> sort = ADVISOR.sortKeys(filter(settings).feed(T));

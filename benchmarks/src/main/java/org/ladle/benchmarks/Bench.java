@@ -11,11 +11,9 @@ record Bench(Options options, Server server, Pan pan) {
     Contender ladle(String name, long rows, String heap) throws Exception;
   }
 
-  private static final int FEWEST_ROWS = 1000;
-
-  /** The even number of rows that stands for a full-size count. */
+  /** The number of rows that stands for a full-size count, in whole thousands. */
   long rows(long fullSize) {
-    return Math.max(FEWEST_ROWS, Math.round(fullSize * options.size() / 2) * 2);
+    return Math.max(1, Math.round(fullSize * options.size() / 1000)) * 1000;
   }
 
   String heap() {

@@ -4,12 +4,14 @@ import static org.ladle.benchmarks.Transformation.element;
 import static org.ladle.benchmarks.Transformation.value;
 
 import java.io.IOException;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.util.List;
 
 /** A delta, half updates and half inserts, into a target that has as many rows as the delta. */
 final class DeltaScenarios {
   private static final long ROWS = 1_000_000;
+  private static final int COMMIT = 10_000;
   private static final String NEWEST = "SELECT max(updatedate) FROM customers";
   private static final String MERGE =
       """
@@ -64,7 +66,7 @@ final class DeltaScenarios {
             .then(
                 "Write",
                 "SynchronizeAfterMerge",
-                writeByKey(),
+                writeByKey(evenBatches(data.rows / 2)),
                 value("use_batch", "Y"),
                 value("perform_lookup", "N"),
                 value("operation_order_field", "flag"),
@@ -77,6 +79,14 @@ final class DeltaScenarios {
             data.inPan("Synchronize after merge", stock, bench.heap()));
     return Comparison.ofSpeed(
         "Delta from the stream", results, Ratio.speed(results.get(0), results.get(1)).atLeast(2));
+  }
+
+  /**
+   * A commit size that leaves no partial batch, on which Kettle 9.5's Synchronize after merge fails
+   * by sending it twice. Its batches hold one row more than the commit size.
+   */
+  private static int evenBatches(long rows) {
+    return BigInteger.valueOf(rows).gcd(BigInteger.valueOf(COMMIT)).intValue() - 1;
   }
 
   static Comparison growth(Bench bench) throws Exception {
@@ -117,11 +127,11 @@ final class DeltaScenarios {
     return data.transformation()
         .query("Newest", "target", NEWEST)
         .query("Read", "source", Customers.ALL + " WHERE updatedate > ?")
-        .then("Write", "InsertUpdate", writeByKey(), value("update_bypassed", "N"));
+        .then("Write", "InsertUpdate", writeByKey(COMMIT), value("update_bypassed", "N"));
   }
 
   /** The settings that the two stock steps share. */
-  private static String writeByKey() {
+  private static String writeByKey(int commit) {
     StringBuilder columns = new StringBuilder();
     for (String column : Customers.COLUMNS) {
       String update = column.equals("id") ? "N" : "Y";
@@ -130,7 +140,7 @@ final class DeltaScenarios {
               "value", value("name", column), value("rename", column), value("update", update)));
     }
     return value("connection", "target")
-        + value("commit", 10_000)
+        + value("commit", commit)
         + element(
             "lookup",
             value("table", "customers"),

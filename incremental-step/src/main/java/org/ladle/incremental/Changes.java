@@ -1,0 +1,54 @@
+package org.ladle.incremental;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.ladle.core.step.Outlet;
+import org.ladle.core.step.RunContext;
+import org.ladle.database.Column;
+import org.ladle.database.ColumnType;
+
+/** The changed keys, for {@code output=changes}. They wait on disk until the commit. */
+final class Changes implements AutoCloseable {
+  static final String FIELD = "change";
+
+  private final Spool spool = new Spool();
+
+  /** The key's fields, or its columns where they are looked up, then the change. */
+  static List<Column> columns(Shape shape) {
+    List<Column> columns = new ArrayList<>();
+    shape
+        .businessKeys()
+        .forEach(key -> columns.add(new Column(key.label(), key.column.type(), false)));
+    columns.add(new Column(FIELD, ColumnType.TEXT, true));
+    return columns;
+  }
+
+  void collect(Load load) {
+    String keys = Slot.names(load.shape.businessKeys());
+    load.session.copyOut(
+        "SELECT DISTINCT "
+            + keys
+            + ", change FROM "
+            + Merge.DELTA
+            + " ORDER BY "
+            + keys
+            + ", change",
+        spool::add);
+    spool.flush();
+  }
+
+  void emit(Shape shape, RunContext context) {
+    List<Column> columns = columns(shape);
+    Outlet outlet = context.output(HostTypes.layout(columns));
+    RowDecoder decoder = new RowDecoder(columns, Collections.emptyList(), moved -> {});
+    for (long n = 1; n <= spool.size(); n++) {
+      outlet.emit(decoder.row((byte[]) spool.get(n)));
+    }
+  }
+
+  @Override
+  public void close() {
+    spool.close();
+  }
+}

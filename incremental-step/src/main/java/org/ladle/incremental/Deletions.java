@@ -1,0 +1,80 @@
+package org.ladle.incremental;
+
+import static org.ladle.incremental.LoadSettings.TEXT;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.ladle.core.LadleException;
+import org.ladle.database.Sql;
+import org.ladle.incremental.Choices.Deletes;
+
+/** Finds the keys that the source no longer has, and guards the target against a wipe-out. */
+final class Deletions {
+  /** Small tables change by large shares in the ordinary way. */
+  private static final int ALWAYS_ALLOWED = 100;
+
+  private final Load load;
+  private final Delivery delivery;
+  private final String living;
+
+  Deletions(Load load, Delivery delivery) {
+    this.load = load;
+    this.delivery = delivery;
+    this.living = delivery.target.own() + " AND NOT t.gone";
+  }
+
+  static void requireRows(Load load, boolean sourceHasRows) {
+    if (!sourceHasRows && !load.plan.deletes.get().allowsEmptySource) {
+      throw new LadleException(TEXT.get("deletes.empty_source", load.plan.target.name));
+    }
+  }
+
+  /** Adds the missing keys to the delta, and gives their number. */
+  long addMissing(Merge merge) {
+    if (!load.plan.deletes(Deletes.MISSING) || !delivery.complete) {
+      return 0;
+    }
+    List<Stage> present = new ArrayList<>(Collections.singletonList(delivery.stage));
+    delivery.keys.ifPresent(present::add);
+    requireRows(
+        load,
+        load.session.holds(Sql.any(present, stage -> "EXISTS (SELECT FROM " + stage.table + ")")));
+    Map<String, String> values = new LinkedHashMap<>(merge.ofMissingRow());
+    load.shape.keys.forEach(key -> values.put(key.sql, key.of("t")));
+    values.put("change", "'delete'");
+    String absent =
+        Sql.all(
+            present,
+            stage ->
+                "NOT EXISTS (SELECT FROM "
+                    + stage.table
+                    + " s WHERE "
+                    + new KeyMatch(load.session, stage.table, load.shape.keys).slots("t", "s")
+                    + ")");
+    String insert =
+        String.format(
+            "INSERT INTO %s (%s) SELECT %s%s AND %s",
+            Merge.DELTA,
+            String.join(", ", values.keySet()),
+            String.join(", ", values.values()),
+            living,
+            absent);
+    return load.hashed(() -> load.session.update(insert));
+  }
+
+  void guard(long deleted) {
+    if (deleted <= ALWAYS_ALLOWED) {
+      return;
+    }
+    int percent = load.plan.deletes.get().maxPercent;
+    long rows = load.session.number("SELECT count(*)" + living);
+    // With history, a run can also end versions that it has begun itself.
+    if (Math.min(deleted, rows) * 100 > rows * percent && rows > ALWAYS_ALLOWED) {
+      throw new LadleException(
+          TEXT.get("deletes.too_many", deleted, rows, load.plan.target.name, percent));
+    }
+  }
+}

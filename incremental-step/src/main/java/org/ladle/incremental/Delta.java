@@ -1,0 +1,59 @@
+package org.ladle.incremental;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.ladle.database.Column;
+
+/** The finished difference between source and target, and the statements that join it by key. */
+final class Delta {
+  final KeyMatch match;
+
+  private final Load load;
+  private final TargetRows target;
+  private final Map<String, Long> counts = new HashMap<>();
+
+  Delta(Load load, TargetRows target) {
+    this.load = load;
+    this.target = target;
+    Stage.analyze(load.session, Merge.DELTA, Slot.names(load.shape.keys) + ", change");
+    match = new KeyMatch(load.session, Merge.DELTA, load.shape.keys);
+    load.session.query(
+        "SELECT change, count(*) FROM " + Merge.DELTA + " GROUP BY 1",
+        row -> counts.merge(row.getString(1), row.getLong(2), Long::sum));
+  }
+
+  /** The number of rows with this change: insert, update or delete. */
+  long count(String change) {
+    return counts.getOrDefault(change, 0L);
+  }
+
+  /** Whether the target's row of this alias has the key of the delta's row {@code s}. */
+  String joins(String alias) {
+    return match.columns(alias, "s") + " AND " + target.isReal(alias);
+  }
+
+  /** Updates the target's rows {@code t} from the delta's rows {@code s} that meet a condition. */
+  void update(Map<Column, String> values, String condition) {
+    if (!values.isEmpty()) {
+      run(
+          String.format(
+              "UPDATE %s t SET %s FROM %s s WHERE %s AND %s",
+              target.target.name.sql(),
+              Load.assignments(values),
+              Merge.DELTA,
+              joins("t"),
+              condition));
+    }
+  }
+
+  void delete() {
+    run(
+        String.format(
+            "DELETE FROM %s t USING %s s WHERE %s AND s.change = 'delete'",
+            target.target.name.sql(), Merge.DELTA, joins("t")));
+  }
+
+  private void run(String statement) {
+    target.joining(match, () -> load.session.update(statement));
+  }
+}

@@ -1,0 +1,84 @@
+package org.ladle.incremental;
+
+import org.ladle.core.LadleException;
+import org.ladle.database.CopyWriter;
+import org.ladle.database.DatabaseException;
+import org.ladle.database.Session;
+import org.ladle.database.Sql;
+import org.ladle.incremental.Choices.Deletes;
+import org.ladle.incremental.Choices.Output;
+
+/** A first load that needs no merge: the source's COPY goes straight into the empty target. */
+final class DirectLoad {
+  private final Load load;
+  private final TargetRows target;
+
+  DirectLoad(Load load, TargetRows target) {
+    this.load = load;
+    this.target = target;
+  }
+
+  /** Whether each source row becomes one new row, as it is, and nobody asks which. */
+  static boolean suits(Load load, TargetRows target) {
+    Plan plan = load.plan;
+    Managed managed = plan.managed;
+    boolean asItIs =
+        load.shape.slots.stream().allMatch(slot -> slot.isLoaded() && slot.field.isPresent())
+            && managed.ofNewRow().isEmpty()
+            && !managed.versions.isPresent()
+            && !plan.keepsNullRow;
+    boolean unwatched =
+        plan.output == Output.SUMMARY
+            && !(plan.hasErrorHop
+                && load.shape.slots.stream().anyMatch(slot -> slot.conversion.isPresent()));
+    return !load.dry
+        && asItIs
+        && unwatched
+        && plan.scenario.inserts()
+        && plan.hasDistinctKeys()
+        && !load.session.holds("EXISTS (SELECT FROM " + target.target.relation() + ")");
+  }
+
+  /** Whether it worked. Where the target refuses a row, the staged way has to find out which. */
+  boolean run(String query, Session source) {
+    return !load.session.attempt(() -> copy(query, source), "22", "23", "0A", "42601").isPresent();
+  }
+
+  private void copy(String query, Session source) {
+    Session session = load.session;
+    TargetDdl ddl = new TargetDdl(load.plan, target.target);
+    ddl.columns().forEach(session::execute);
+    CopyWriter copy =
+        session.copyIn(
+            target.target.name.sql()
+                + " ("
+                + Sql.list(load.shape.slots, slot -> slot.column.sql())
+                + ")");
+    Intake intake = new Intake(load.shape, load.shape.slots, false, copy::write);
+    Progress progress = new Progress(load.context);
+    long read;
+    try {
+      read =
+          source.copyOut(
+              query,
+              line -> {
+                intake.addLine(line);
+                progress.advance();
+              });
+    } catch (DatabaseException ofTheSource) {
+      // The target has refused nothing, so there is nothing to try again.
+      throw new LadleException(LadleException.describe(ofTheSource), ofTheSource);
+    }
+    long inserted = copy.finish();
+    session.execute("SET CONSTRAINTS ALL IMMEDIATE");
+    // Indexes are built faster than they are kept up.
+    ddl.indexesOfNewTable().forEach(session::execute);
+    Publication.note(load, target);
+    if (load.plan.deletes(Deletes.MISSING)) {
+      Deletions.requireRows(load, read > 0);
+    }
+    load.counts.read = read;
+    load.counts.inserted = inserted;
+    load.outcome.strategy = Outcome.Strategy.DIRECT;
+  }
+}

@@ -1,0 +1,144 @@
+package org.ladle.incremental;
+
+import static org.ladle.incremental.LoadSettings.TEXT;
+
+import java.util.List;
+import java.util.Optional;
+import org.ladle.database.Sql;
+import org.ladle.incremental.Choices.Deletes;
+
+/** Reads a snapshot of the source into the stage, or straight into an empty target. */
+final class Extraction {
+  private final Load load;
+  private final Plan plan;
+  private final Outcome outcome;
+  private final TargetRows target;
+  private final Snapshot snapshot;
+  private final Source source;
+  private final Watermark watermark;
+
+  Extraction(Load load, TargetRows target, Snapshot snapshot) {
+    this.load = load;
+    this.plan = load.plan;
+    this.outcome = load.outcome;
+    this.target = target;
+    this.snapshot = snapshot;
+    this.source = snapshot.source;
+    this.watermark = new Watermark(load, target, snapshot);
+  }
+
+  /**
+   * The loader reads the rows itself.
+   *
+   * @param before the run so far
+   * @return nothing where the rows are in the target already
+   */
+  Optional<Delivery> read(Outcome before, Rejects rejects) {
+    boolean continues = !before.resumeKey.isEmpty();
+    boolean chunked =
+        plan.chunkRows.isPresent()
+            && !load.dry
+            && !source.period.isPresent()
+            && (continues || watermark.firstLoad || !watermark.resumeKey.isEmpty());
+    String condition = chunked ? nextChunk(before) : advance();
+    snapshot.requireTimestamps(condition, load.shape.keyFieldNames());
+    if (!chunked
+        && DirectLoad.suits(load, target)
+        && new DirectLoad(load, target).run(query(condition), snapshot.session)) {
+      return Optional.empty();
+    }
+    Optional<KeyScan> scan =
+        plan.deletes(Deletes.MISSING) && watermark.from.isPresent() && !chunked
+            ? Optional.of(new KeyScan(load, snapshot, condition))
+            : Optional.empty();
+    if (scan.isPresent()) {
+      condition = scan.get().widen(condition, target);
+    }
+    if (plan.readsWholeKeys()) {
+      snapshot.session.set("enable_nestloop", "off");
+    }
+    Stage stage = Stage.ofRows(load);
+    StageWriter writer = new StageWriter(load, stage);
+    Intake intake = new Intake(load.shape, stage.read(), stage.marks, writer);
+    Progress progress = new Progress(load.context);
+    load.counts.read =
+        snapshot.session.copyOut(
+            query(condition),
+            line -> {
+              rejects.keep(line);
+              intake.addLine(line);
+              progress.advance();
+            });
+    writer.finish();
+    return Optional.of(new Delivery(target, stage, scan.map(s -> s.keys), !chunked));
+  }
+
+  /** The Input reads the rows, and they come back over the hop. */
+  Delivery lend(SharedRun shared, Feed feed, Rejects rejects) {
+    String condition = advance();
+    Optional<KeyScan> scan =
+        plan.deletes(Deletes.MISSING)
+            ? Optional.of(new KeyScan(load, snapshot, condition))
+            : Optional.empty();
+    Stage stage = Stage.ofRows(load);
+    shared.lend(snapshot, scan.map(s -> s.widen(condition, target)).orElse(condition));
+    feed.drain(load, stage, rejects, shared.movedSeconds);
+    shared.awaitRead(load.context);
+    scan.ifPresent(s -> s.requireAll(stage));
+    return new Delivery(target, stage, scan.map(s -> s.keys), true);
+  }
+
+  /** Notes where this run and the next begin, and gives the condition for this one's rows. */
+  private String advance() {
+    if (source.overrules()) {
+      outcome.watermarkTo = watermark.stored.filter(any -> watermark.resumeKey.isEmpty());
+      outcome.watermarkFrom = outcome.watermarkTo;
+    } else {
+      outcome.watermarkFrom = Watermark.text(watermark.from, source);
+      outcome.watermarkTo =
+          Watermark.text(snapshot.next(watermark.from, load.shape.keyFieldNames()), source);
+    }
+    String condition = snapshot.condition(watermark.from);
+    load.context.log(
+        TEXT.get(
+            "run.reading", plan.streamed ? "SELECT *" + source.from(condition) : query(condition)));
+    return condition;
+  }
+
+  /** Rows change while later chunks are read, so all keep the watermark from before the first. */
+  private String nextChunk(Outcome before) {
+    List<String> after = before.resumeKey.isEmpty() ? watermark.resumeKey : before.resumeKey;
+    if (after.isEmpty()) {
+      advance();
+    } else {
+      outcome.watermarkTo = before.resumeKey.isEmpty() ? watermark.stored : before.watermarkTo;
+    }
+    Chunk chunk = new Chunk(snapshot, load.shape.keyFieldNames(), after, plan.chunkRows.get());
+    outcome.resumeKey = chunk.lastKey;
+    outcome.strategy = Outcome.Strategy.CHUNKS;
+    return chunk.condition;
+  }
+
+  private String query(String condition) {
+    String fields =
+        Sql.list(
+            Slot.where(load.shape.slots, slot -> slot.field.isPresent()),
+            slot -> slot.field.get().sql());
+    boolean partial = watermark.from.isPresent() || source.period.isPresent();
+    if (!partial || !plan.readsWholeKeys()) {
+      return "SELECT " + fields + source.from(condition);
+    }
+    List<Slot> keys = load.shape.keyFields;
+    String same =
+        Sql.all(
+            keys,
+            key -> Sql.equalOrBothNull("touched." + key.sql, "every." + key.field.get().sql()));
+    return String.format(
+        "SELECT %s FROM (SELECT *%s) every WHERE EXISTS (SELECT FROM (SELECT %s%s) touched WHERE %s)",
+        fields,
+        source.from("true"),
+        Sql.list(keys, key -> key.field.get().sql() + " AS " + key.sql),
+        source.from(condition),
+        same);
+  }
+}

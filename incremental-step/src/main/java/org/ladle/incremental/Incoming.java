@@ -1,0 +1,109 @@
+package org.ladle.incremental;
+
+import static java.util.stream.Collectors.toList;
+import static org.ladle.incremental.LoadSettings.TEXT;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.ladle.core.Names;
+import org.ladle.core.row.Field;
+import org.ladle.core.row.RowLayout;
+import org.ladle.core.setting.Declared;
+import org.ladle.core.setting.Problems;
+import org.ladle.core.setting.Setting;
+import org.ladle.core.setting.Settings;
+import org.ladle.database.Column;
+import org.ladle.database.ColumnType;
+import org.ladle.database.Table;
+
+/** The fields that a load gets, each described as a column, whether read or streamed. */
+final class Incoming {
+  final List<Column> fields;
+
+  /** The table behind the fields, if there is one. */
+  final Optional<Table> table;
+
+  /** The stream's layout; empty where the loader reads the source itself. */
+  private final RowLayout layout;
+
+  /** The type that each field would give a new column. */
+  private final List<ColumnType> origins;
+
+  Incoming(List<Column> fields, Optional<Table> table) {
+    this(fields, table, RowLayout.EMPTY, fields.stream().map(Column::type).collect(toList()));
+  }
+
+  private Incoming(
+      List<Column> fields, Optional<Table> table, RowLayout layout, List<ColumnType> origins) {
+    this.fields = fields;
+    this.table = table;
+    this.layout = layout;
+    this.origins = origins;
+  }
+
+  /** A stream. Fields that an Input before it has emitted keep the type of their source column. */
+  static Incoming streamed(RowLayout layout, Optional<Source> input) {
+    List<Column> fields = new ArrayList<>();
+    List<ColumnType> origins = new ArrayList<>();
+    for (Field field : layout.fields()) {
+      Optional<ColumnType> origin =
+          input
+              .flatMap(source -> source.incoming.find(field.name()))
+              .map(Column::type)
+              .filter(type -> HostTypes.fieldType(type) == field.type());
+      ColumnType plain = HostTypes.columnType(field.type());
+      fields.add(
+          new Column(
+              field.name(),
+              origin.filter(type -> type.family().isCalendar()).orElse(plain),
+              false));
+      origins.add(origin.orElse(plain));
+    }
+    return new Incoming(fields, input.flatMap(source -> source.incoming.table), layout, origins);
+  }
+
+  List<String> names() {
+    return fields.stream().map(Column::name).collect(toList());
+  }
+
+  Optional<Column> find(String name) {
+    return Names.find(name, fields, Column::name);
+  }
+
+  /** The field of this name; if there is none, that is the setting's problem. */
+  Optional<Column> require(String name, Declared setting, Problems problems) {
+    Optional<Column> field = find(name);
+    if (!field.isPresent()) {
+      problems.add(setting, TEXT.get("field.missing", name, String.join(", ", names())));
+    }
+    return field;
+  }
+
+  Optional<Column> require(Settings settings, Setting<String> setting, Problems problems) {
+    return settings.find(setting).flatMap(name -> require(name, setting, problems));
+  }
+
+  /** The stream's field behind one of the fields. */
+  Optional<Field> streamed(Column field) {
+    return layout.size() == 0 ? Optional.empty() : Optional.of(layout.field(fields.indexOf(field)));
+  }
+
+  ColumnType origin(Column field) {
+    return origins.get(fields.indexOf(field));
+  }
+
+  /** Whether rows of this layout have the same fields in the same places. */
+  boolean matches(RowLayout other) {
+    return layout.toString().equals(other.toString());
+  }
+
+  void checkNames(Declared setting, Problems problems) {
+    Set<String> seen = new HashSet<>();
+    names().stream()
+        .filter(name -> !seen.add(name))
+        .forEach(name -> problems.add(setting, TEXT.get("field.twice", name)));
+  }
+}

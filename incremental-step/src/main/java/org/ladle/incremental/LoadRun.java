@@ -1,0 +1,128 @@
+package org.ladle.incremental;
+
+import static org.ladle.incremental.LoadSettings.TEXT;
+
+import java.util.Collections;
+import java.util.Optional;
+import org.ladle.core.LadleException;
+import org.ladle.core.StopSignal;
+import org.ladle.core.step.RunContext;
+import org.ladle.core.step.RunContext.Counter;
+import org.ladle.database.Session;
+import org.ladle.incremental.Choices.Output;
+
+/** One run of the loader: one transaction, or one for each chunk of a first load. */
+final class LoadRun {
+  private final Plan plan;
+  private final RunContext context;
+  private final Feed feed;
+  private final boolean dry;
+  private final Outcome total = new Outcome();
+
+  LoadRun(Plan plan, RunContext context, Feed feed) {
+    this.plan = plan;
+    this.context = context;
+    this.feed = feed;
+    this.dry = plan.dryRun || context.isPreview();
+  }
+
+  Outcome run() {
+    try (Changes changes = new Changes()) {
+      loadAll(changes);
+      context.log(total.describe(plan.target.name));
+      if (plan.output == Output.CHANGES) {
+        changes.emit(plan.shape, context);
+      } else {
+        context.output(Outcome.SUMMARY).emit(total.summary());
+      }
+      return total;
+    }
+  }
+
+  private void loadAll(Changes changes) {
+    try (Session session = Session.open(plan.target.connector, context)) {
+      if (!dry) {
+        new RunLog(session, plan).prepare();
+      }
+      do {
+        total.add(load(new Load(plan, session, context), changes));
+      } while (!total.resumeKey.isEmpty());
+    } catch (RuntimeException failure) {
+      recordFailure(failure);
+      throw failure;
+    }
+  }
+
+  private Outcome load(Load load, Changes changes) {
+    Outcome outcome = load.outcome;
+    load.begin();
+    try (Rejects rejects = new Rejects(load)) {
+      Optional<Delivery> delivery = deliver(load, rejects);
+      if (delivery.isPresent()) {
+        new Publication(load, delivery.get()).run();
+        rejects.emit(delivery.get().stage);
+      }
+    }
+    if (plan.output == Output.CHANGES) {
+      changes.collect(load);
+    }
+    if (load.counts.rejected > 0) {
+      // The next run must read the rejected rows again.
+      outcome.watermarkTo = outcome.watermarkFrom;
+    }
+    if (dry) {
+      outcome.strategy = Outcome.Strategy.DRY_RUN;
+      load.session.rollback();
+    } else {
+      new RunLog(load.session, plan).recordLoad(outcome);
+      load.session.commit();
+      context.count(Counter.OUTPUT, load.counts.inserted);
+      context.count(Counter.UPDATED, load.counts.updated);
+    }
+    context.count(Counter.INPUT, plan.streamed ? 0 : load.counts.read);
+    return outcome;
+  }
+
+  /** Stages the rows; nothing where they went straight into the target. */
+  private Optional<Delivery> deliver(Load load, Rejects rejects) {
+    if (!plan.source.isPresent()) {
+      // The lock comes after the rows: a loader that waited for it first would stall the steps
+      // before it, and with them a loader that holds it.
+      Stage stage = Stage.ofRows(load);
+      feed.drain(load, stage, rejects, Collections.emptySet());
+      return Optional.of(new Delivery(TargetRows.lock(load), stage, Optional.empty(), true));
+    }
+    TargetRows target = TargetRows.lock(load);
+    try (Snapshot snapshot = Snapshot.take(plan.source.get(), context)) {
+      Extraction extraction = new Extraction(load, target, snapshot);
+      if (!plan.streamed) {
+        return extraction.read(total, rejects);
+      }
+      SharedRun shared = SharedRun.of(context, plan.stepName);
+      try {
+        return Optional.of(extraction.lend(shared, feed, rejects));
+      } finally {
+        shared.abandon();
+      }
+    }
+  }
+
+  private void recordFailure(RuntimeException failure) {
+    if (dry) {
+      return;
+    }
+    context.log(
+        TEXT.get(
+            total.resumeKey.isEmpty() ? "run.rolled_back" : "run.chunk_rolled_back",
+            plan.target.name));
+    try (Session session = Session.open(plan.target.connector, StopSignal.NEVER)) {
+      RunLog log = new RunLog(session, plan);
+      log.prepare();
+      session.begin(Session.Mode.WRITE, plan.lockTimeoutSeconds);
+      log.recordFailure(failure, total);
+      session.commit();
+    } catch (LadleException e) {
+      context.warn(TEXT.get("run.not_recorded", LadleException.describe(e)));
+    }
+  }
+}

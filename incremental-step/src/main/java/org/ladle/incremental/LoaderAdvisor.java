@@ -1,0 +1,225 @@
+package org.ladle.incremental;
+
+import static java.util.stream.Collectors.joining;
+import static org.ladle.incremental.LoadSettings.CONNECTION;
+import static org.ladle.incremental.LoadSettings.CURRENT_COLUMN;
+import static org.ladle.incremental.LoadSettings.DELETED_COLUMN;
+import static org.ladle.incremental.LoadSettings.FACT_COLUMN;
+import static org.ladle.incremental.LoadSettings.FACT_SCHEMA;
+import static org.ladle.incremental.LoadSettings.FACT_TABLE;
+import static org.ladle.incremental.LoadSettings.FIELD_COLUMN;
+import static org.ladle.incremental.LoadSettings.KEYS;
+import static org.ladle.incremental.LoadSettings.KEY_COLUMN;
+import static org.ladle.incremental.LoadSettings.LOOKUP_COLUMN;
+import static org.ladle.incremental.LoadSettings.LOOKUP_SCHEMA;
+import static org.ladle.incremental.LoadSettings.LOOKUP_TABLE;
+import static org.ladle.incremental.LoadSettings.MATCH_COLUMN;
+import static org.ladle.incremental.LoadSettings.NAME;
+import static org.ladle.incremental.LoadSettings.SCHEMA;
+import static org.ladle.incremental.LoadSettings.SOURCE_ID_COLUMN;
+import static org.ladle.incremental.LoadSettings.SURROGATE_COLUMN;
+import static org.ladle.incremental.LoadSettings.TABLE;
+import static org.ladle.incremental.LoadSettings.TEXT;
+import static org.ladle.incremental.LoadSettings.VALID_FROM_COLUMN;
+import static org.ladle.incremental.LoadSettings.VALID_TO_COLUMN;
+import static org.ladle.incremental.LoadSettings.VERSION_COLUMN;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.ladle.core.StopSignal;
+import org.ladle.core.setting.Setting;
+import org.ladle.core.setting.SettingValues;
+import org.ladle.core.setting.Settings;
+import org.ladle.core.step.Impact;
+import org.ladle.core.step.SqlScript;
+import org.ladle.core.step.Surroundings;
+import org.ladle.database.Column;
+import org.ladle.database.Table;
+import org.ladle.incremental.Choices.OnMissing;
+import org.ladle.incremental.Choices.OnReferencedDelete;
+
+/** The loader's help for dialogs and checks. */
+final class LoaderAdvisor extends InputAdvisor {
+  private static final List<Setting<?>> TARGET_COLUMNS =
+      Arrays.asList(
+          FIELD_COLUMN,
+          LOOKUP_COLUMN,
+          DELETED_COLUMN,
+          SURROGATE_COLUMN,
+          SOURCE_ID_COLUMN,
+          VALID_FROM_COLUMN,
+          VALID_TO_COLUMN,
+          VERSION_COLUMN,
+          CURRENT_COLUMN);
+
+  @Override
+  public boolean offers(Offer offer) {
+    return offer != Offer.SORT_ORDER;
+  }
+
+  @Override
+  public List<String> names(Surroundings surroundings, Setting<?> setting, Settings scope) {
+    Settings settings = surroundings.settings();
+    if (TARGET_COLUMNS.contains(setting)) {
+      return target(surroundings, settings.find(SCHEMA), settings.find(TABLE))
+          .map(Table::columnNames)
+          .orElse(Collections.emptyList());
+    }
+    // The rows of facts and of lookups name their schema and table by the same elements.
+    Optional<String> schema =
+        scope.has(LOOKUP_SCHEMA) ? scope.find(LOOKUP_SCHEMA) : settings.find(SCHEMA);
+    if (setting.equals(FACT_TABLE) || setting.equals(LOOKUP_TABLE)) {
+      return tables(surroundings, CONNECTION, schema);
+    }
+    if (Arrays.asList(FACT_COLUMN, MATCH_COLUMN, KEY_COLUMN).contains(setting)) {
+      return target(surroundings, schema, scope.find(LOOKUP_TABLE))
+          .map(Table::columnNames)
+          .orElse(Collections.emptyList());
+    }
+    boolean isSchema = setting.equals(FACT_SCHEMA) || setting.equals(LOOKUP_SCHEMA);
+    return super.names(surroundings, isSchema ? SCHEMA : setting, scope);
+  }
+
+  /** Adds the keys: the source's primary key, else the target's. */
+  @Override
+  public SettingValues propose(Surroundings surroundings) {
+    Settings settings = surroundings.settings();
+    SettingValues values = super.propose(surroundings);
+    if (!values.rows(KEYS).isEmpty()) {
+      return values;
+    }
+    Incoming incoming = incoming(surroundings);
+    List<String> key = incoming.table.map(Table::primaryKey).orElse(Collections.emptyList());
+    if (key.isEmpty() && settings.has(CONNECTION)) {
+      key =
+          target(surroundings, settings.find(SCHEMA), settings.find(TABLE))
+              .map(Table::primaryKey)
+              .orElse(key);
+    }
+    List<SettingValues> rows = new ArrayList<>();
+    key.forEach(
+        name ->
+            incoming
+                .find(name)
+                .ifPresent(field -> rows.add(SettingValues.EMPTY.with(NAME, field.name()))));
+    return rows.size() == key.size() ? values.with(KEYS, rows) : values;
+  }
+
+  @Override
+  public List<String> warnings(Surroundings surroundings) {
+    if (!LoadSettings.reads(surroundings.settings()) && !surroundings.input().isPresent()) {
+      return new ArrayList<>();
+    }
+    Plan plan = Planner.strict(surroundings);
+    List<String> warnings = new ArrayList<>();
+    plan.source
+        .filter(any -> !plan.streamed)
+        .ifPresent(source -> warnings.addAll(sourceWarnings(source)));
+    TargetDdl ddl = new TargetDdl(plan, plan.target);
+    ddl.keyIndex()
+        .ifPresent(sql -> warnings.add(TEXT.get("advice.key_index", plan.target.name, sql)));
+    ddl.timestampIndex()
+        .filter(any -> plan.target.table.isPresent())
+        .ifPresent(sql -> warnings.add(TEXT.get("advice.timestamp_index", plan.target.name, sql)));
+    return warnings;
+  }
+
+  @Override
+  public List<Impact> impact(Surroundings surroundings) {
+    Plan plan = Planner.draft(surroundings);
+    String connection = plan.target.connector.name();
+    String table = plan.target.name.toString();
+    List<Impact> impact = new ArrayList<>();
+    Set<Column> fields = new LinkedHashSet<>();
+    plan.shape.slots.forEach(slot -> slot.field.ifPresent(fields::add));
+    plan.source
+        .filter(any -> !plan.streamed)
+        .ifPresent(source -> impact.addAll(reads(source, fields)));
+    for (Lookup lookup : plan.shape.lookups) {
+      Impact.Access access =
+          lookup.onMissing == OnMissing.INSERT ? Impact.Access.WRITE : Impact.Access.READ;
+      lookup.matched.forEach(
+          slot ->
+              impact.add(
+                  new Impact(
+                      access,
+                      connection,
+                      lookup.dimension.name().toString(),
+                      slot.column.name(),
+                      slot.label())));
+    }
+    for (Slot slot : plan.shape.loaded()) {
+      if (plan.scenario.inserts()) {
+        impact.add(
+            new Impact(Impact.Access.WRITE, connection, table, slot.column.name(), slot.label()));
+      }
+      if (plan.scenario.updates() && plan.shape.followed().contains(slot)) {
+        impact.add(
+            new Impact(Impact.Access.UPDATE, connection, table, slot.column.name(), slot.label()));
+      }
+    }
+    plan.deletes.ifPresent(
+        deletes -> {
+          impact.add(new Impact(Impact.Access.DELETE, connection, table, "", ""));
+          Impact.Access access =
+              plan.keepsNullRow
+                  ? Impact.Access.UPDATE
+                  : deletes.onReferenced == OnReferencedDelete.FAIL
+                      ? Impact.Access.READ
+                      : Impact.Access.DELETE;
+          deletes.references.forEach(
+              key ->
+                  impact.add(
+                      new Impact(
+                          access,
+                          connection,
+                          key.from().toString(),
+                          String.join(", ", key.columns()),
+                          "")));
+        });
+    impact.add(
+        new Impact(
+            Impact.Access.WRITE,
+            connection,
+            RunLog.own(plan.target.name.schema()).toString(),
+            "",
+            ""));
+    return impact;
+  }
+
+  @Override
+  public Optional<SqlScript> sql(Surroundings surroundings) {
+    Plan plan = Planner.draft(surroundings);
+    TargetDdl ddl = new TargetDdl(plan, plan.target);
+    List<String> statements = new ArrayList<>(ddl.columns());
+    statements.addAll(ddl.indexesOfNewTable());
+    if (plan.target.table.isPresent()) {
+      Stream.of(ddl.keyIndex(), ddl.timestampIndex())
+          .forEach(index -> index.ifPresent(statements::add));
+    }
+    String text = statements.stream().map(statement -> statement + ";\n").collect(joining());
+    return text.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new SqlScript(plan.target.connector.name(), text));
+  }
+
+  @Override
+  public String previewChanges(Surroundings surroundings, StopSignal stop) {
+    if (!LoadSettings.reads(surroundings.settings())) {
+      return TEXT.get("preview.stream");
+    }
+    return new Preview(stop).of(Planner.strict(surroundings));
+  }
+
+  private static Optional<Table> target(
+      Surroundings surroundings, Optional<String> schema, Optional<String> table) {
+    return ask(
+        surroundings, CONNECTION, catalog -> table.flatMap(name -> catalog.find(schema, name)));
+  }
+}

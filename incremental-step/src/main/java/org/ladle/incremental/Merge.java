@@ -1,0 +1,84 @@
+package org.ladle.incremental;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.ladle.database.Column;
+import org.ladle.database.Session;
+import org.ladle.incremental.Choices.Deletes;
+
+/**
+ * Compares a delivery with the target, and writes the difference. Between the two, the difference
+ * stands in {@link #DELTA}: the loaded slots, the staged row's {@code n}, and its {@code change}.
+ */
+abstract class Merge {
+  static final String DELTA = "pg_temp.ladle_delta";
+
+  final Load load;
+  final Session session;
+  final Shape shape;
+  final Managed managed;
+  final TargetRows target;
+  final Stage stage;
+
+  Merge(Load load, Delivery delivery) {
+    this.load = load;
+    this.session = load.session;
+    this.shape = load.shape;
+    this.managed = load.plan.managed;
+    this.target = delivery.target;
+    this.stage = delivery.stage;
+  }
+
+  /** Fills the delta with the changes that the staged rows ask for; gives the stale rows. */
+  abstract long compare();
+
+  /** The delta's other columns for the row {@code t} of the target, whose key the source lacks. */
+  abstract Map<String, String> ofMissingRow();
+
+  abstract void write(Delta delta);
+
+  /** Whether a staged row may replace the target's whatever their ranks. */
+  final String wins(String targetAlias) {
+    boolean returns = load.plan.deletes(Deletes.MISSING);
+    return "("
+        + load.plan.sourceWins()
+        + " OR "
+        + targetAlias
+        + ".blank OR ("
+        + returns
+        + " AND "
+        + targetAlias
+        + ".gone))";
+  }
+
+  /** The columns of these slots, with their values in the delta's row {@code s}. */
+  static Map<Column, String> values(List<Slot> slots) {
+    Map<Column, String> values = new LinkedHashMap<>();
+    slots.forEach(slot -> values.put(slot.column, slot.of("s")));
+    return values;
+  }
+
+  /** What an update sets. Columns that are kept come with the target's own values. */
+  final Map<Column, String> updated() {
+    return values(
+        Slot.where(shape.payload(), slot -> slot.column.origin() != Column.Default.IDENTITY));
+  }
+
+  /** What a row gets that is deleted and stays. A marker leaves its rank, to beat older rows. */
+  final Map<Column, String> tombstone() {
+    Map<Column, String> values = managed.deletion(true);
+    if (shape.marker.isPresent()) {
+      values.putAll(values(Slot.where(shape.ranking.stored(), slot -> !shape.keys.contains(slot))));
+    }
+    return values;
+  }
+
+  final void insert(Map<Column, String> more, String condition) {
+    Map<Column, String> values = values(shape.loaded());
+    values.putAll(managed.ofNewRow());
+    values.putAll(more);
+    session.execute(
+        Load.insert(target.target.name, values) + " FROM " + DELTA + " s WHERE " + condition);
+  }
+}

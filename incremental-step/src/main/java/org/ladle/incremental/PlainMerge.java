@@ -1,0 +1,132 @@
+package org.ladle.incremental;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.ladle.database.Column;
+import org.ladle.database.Sql;
+import org.ladle.incremental.Choices.OnChange;
+import org.ladle.incremental.Choices.Scenario;
+
+/** The merge for a target with one row per key. */
+final class PlainMerge extends Merge {
+  PlainMerge(Load load, Delivery delivery) {
+    super(load, delivery);
+  }
+
+  @Override
+  long compare() {
+    long superseded =
+        load.plan.hasDistinctKeys()
+            ? 0
+            : session.number(
+                "SELECT sum(versions - 1) FROM (SELECT count(*) AS versions FROM "
+                    + stage.good()
+                    + " s GROUP BY "
+                    + Slot.list(shape.keys, "s")
+                    + ") k");
+    String newest =
+        superseded == 0
+            ? stage.good()
+            : String.format(
+                "(SELECT DISTINCT ON (%1$s) * FROM %2$s s ORDER BY %1$s, %3$s)",
+                Slot.list(shape.keys, "s"),
+                stage.good(),
+                shape.ranking.newestFirst("s", shape.slots));
+    KeyMatch match = new KeyMatch(session, stage.table, shape.keys);
+    // OFFSET 0 keeps the server from working out each row's change twice.
+    String query =
+        String.format(
+            "SELECT * FROM (SELECT %s, s.n, %s AS change FROM %s s LEFT JOIN %s t ON %s OFFSET 0) d WHERE change IS NOT NULL",
+            Sql.list(shape.loaded(), slot -> value(slot) + " AS " + slot.sql),
+            change(),
+            newest,
+            target.all(),
+            match.slots("t", "s"));
+    target.joining(match, () -> load.materialize(DELTA, query));
+    return superseded
+        + (load.plan.sourceWins()
+            ? 0
+            : session.update("DELETE FROM " + DELTA + " WHERE change = 'stale'"));
+  }
+
+  private String value(Slot slot) {
+    boolean kept = slot.onChange == OnChange.KEEP && !shape.keys.contains(slot);
+    return kept
+        ? "CASE WHEN NOT t.blank THEN " + slot.of("t") + " ELSE " + slot.of("s") + " END"
+        : slot.of("s");
+  }
+
+  /** What the staged row {@code s} does to the target's row {@code t}; NULL for nothing. */
+  private String change() {
+    Scenario scenario = load.plan.scenario;
+    String marked = shape.marked("s");
+    return String.format(
+        "CASE WHEN t.found IS NULL THEN CASE WHEN %1$s AND NOT %2$s THEN 'insert' END"
+            + " WHEN t.blank AND NOT %2$s THEN CASE WHEN %3$s THEN 'update' END"
+            + " WHEN NOT %4$s THEN NULL"
+            + " WHEN NOT %5$s AND %6$s THEN 'stale'"
+            + " WHEN %2$s THEN CASE WHEN %7$s AND t.scoped AND NOT t.gone THEN 'delete' END"
+            + " WHEN t.gone OR %8$s THEN 'update' END",
+        scenario.inserts(),
+        marked,
+        Slot.differ(shape.payload(), "s", "t"),
+        scenario.updates(),
+        wins("t"),
+        shape.ranking.older("s", "t"),
+        load.plan.deletes.isPresent(),
+        Slot.differ(shape.followed(), "s", "t"));
+  }
+
+  @Override
+  Map<String, String> ofMissingRow() {
+    return Collections.emptyMap();
+  }
+
+  /**
+   * Deletes go first and inserts last, so that a unique value can pass from one row to another.
+   * Where rows point at each other, it is the other way round: a parent must come before its child,
+   * and go after it.
+   */
+  @Override
+  void write(Delta delta) {
+    Map<Column, String> updated = updated();
+    updated.putAll(managed.deletion(false));
+    Runnable inserts =
+        () ->
+            when(
+                delta.count("insert"), () -> insert(Collections.emptyMap(), "s.change = 'insert'"));
+    Runnable updates =
+        () -> when(delta.count("update"), () -> delta.update(updated, "s.change = 'update'"));
+    Runnable deletes = () -> when(delta.count("delete"), () -> delete(delta));
+    boolean selfReferring = target.refersToItself();
+    Rebuild rebuild = new Rebuild(load, target, delta);
+    if (rebuild.isDue()) {
+      boolean removes = !managed.deleted.isPresent();
+      when(
+          removes ? delta.count("delete") : 0, () -> new References(load, target, delta).release());
+      rebuild.run(updated, removes);
+      when(removes ? 0 : delta.count("delete"), deletes);
+      inserts.run();
+    } else {
+      (selfReferring ? Stream.of(inserts, updates, deletes) : Stream.of(deletes, updates, inserts))
+          .forEach(Runnable::run);
+    }
+  }
+
+  private void delete(Delta delta) {
+    if (managed.deleted.isPresent()) {
+      delta.update(tombstone(), "s.change = 'delete'");
+    } else {
+      new References(load, target, delta).release();
+      delta.delete();
+    }
+  }
+
+  /** A statement without rows would still need its right, and fire its triggers. */
+  private static void when(long rows, Runnable statement) {
+    if (rows > 0) {
+      statement.run();
+    }
+  }
+}

@@ -1,0 +1,230 @@
+package org.ladle.incremental;
+
+import static org.ladle.incremental.LoadSettings.CREATE_TABLE;
+import static org.ladle.incremental.LoadSettings.DELETES;
+import static org.ladle.incremental.LoadSettings.DETECT;
+import static org.ladle.incremental.LoadSettings.DRY_RUN;
+import static org.ladle.incremental.LoadSettings.FIELDS;
+import static org.ladle.incremental.LoadSettings.HISTORY;
+import static org.ladle.incremental.LoadSettings.KEYS;
+import static org.ladle.incremental.LoadSettings.NULL_ROW_KEY;
+import static org.ladle.incremental.LoadSettings.SCENARIO;
+import static org.ladle.incremental.LoadSettings.SCHEMA;
+import static org.ladle.incremental.LoadSettings.SOURCE_FILTER;
+import static org.ladle.incremental.LoadSettings.SOURCE_ID;
+import static org.ladle.incremental.LoadSettings.SOURCE_KIND;
+import static org.ladle.incremental.LoadSettings.SOURCE_QUERY;
+import static org.ladle.incremental.LoadSettings.STREAM_IS_COMPLETE;
+import static org.ladle.incremental.LoadSettings.TABLE;
+import static org.ladle.incremental.LoadSettings.TARGET_FILTER;
+import static org.ladle.incremental.LoadSettings.TEXT;
+import static org.ladle.incremental.LoadSettings.TIMESTAMP_FIELD;
+
+import java.util.Optional;
+import org.ladle.core.LadleException;
+import org.ladle.core.row.RowLayout;
+import org.ladle.core.setting.Problems;
+import org.ladle.core.setting.Settings;
+import org.ladle.core.step.Peer;
+import org.ladle.core.step.Surroundings;
+import org.ladle.database.Column;
+import org.ladle.database.ColumnType;
+import org.ladle.database.ColumnType.Family;
+import org.ladle.incremental.Choices.Deletes;
+import org.ladle.incremental.Choices.Detect;
+import org.ladle.incremental.Choices.History;
+import org.ladle.incremental.Choices.Scenario;
+
+/** Turns the loader's settings into a {@link Plan}, or finds all that is wrong with them. */
+final class Planner {
+  private final Surroundings surroundings;
+  private final Settings settings;
+  private final Problems problems;
+  private final boolean drafting;
+
+  private Planner(Surroundings surroundings, Problems problems, boolean drafting) {
+    this.surroundings = surroundings;
+    this.settings = surroundings.settings();
+    this.problems = problems;
+    this.drafting = drafting;
+  }
+
+  /**
+   * The plan for a run, unless the stream's layout is still unknown.
+   *
+   * @throws LadleException with all problems, if there are any
+   */
+  static Optional<Plan> plan(
+      Surroundings surroundings, Problems problems, Optional<RowLayout> layout) {
+    Optional<Plan> plan = new Planner(surroundings, problems, false).plan(layout);
+    problems.throwIfAny();
+    return plan;
+  }
+
+  /** The plan for a dialog, with settings checked first. */
+  static Plan strict(Surroundings surroundings) {
+    Problems problems = new Problems(LoadSettings.LOADER);
+    surroundings.settings().check(problems);
+    return plan(surroundings, problems, surroundings.input())
+        .orElseThrow(() -> new LadleException(TEXT.get("stream.unknown_layout")));
+  }
+
+  /** The best plan that unfinished settings give, for a target that may lack anything. */
+  static Plan draft(Surroundings surroundings) {
+    Problems problems = new Problems(LoadSettings.LOADER);
+    Optional<Plan> plan = new Planner(surroundings, problems, true).plan(surroundings.input());
+    if (!plan.isPresent()) {
+      surroundings.settings().check(problems);
+      problems.throwIfAny();
+    }
+    return plan.orElseThrow(() -> new LadleException(TEXT.get("stream.unknown_layout")));
+  }
+
+  private Optional<Plan> plan(Optional<RowLayout> layout) {
+    boolean reads = LoadSettings.reads(settings);
+    Optional<Peer> input = reads ? Optional.empty() : Pairing.inputOf(surroundings, problems);
+    checkSurroundings(reads);
+    checkCombinations(reads, input);
+    try (Inspection inspection = new Inspection(surroundings, problems)) {
+      Optional<Source> source =
+          reads ? Source.inspect(inspection, settings) : input.flatMap(peer -> inspectInput(peer));
+      Optional<Incoming> incoming =
+          reads
+              ? source.map(s -> s.incoming)
+              : layout
+                  .filter(known -> known.size() > 0)
+                  .map(known -> Incoming.streamed(known, source));
+      incoming.ifPresent(fields -> fields.checkNames(reads ? SOURCE_QUERY : SOURCE_KIND, problems));
+      incoming.ifPresent(fields -> ShapePlanner.checkFields(settings, fields, problems));
+      if (source.isPresent() && !incoming.isPresent()) {
+        problems.add(TEXT.get("stream.unknown_layout"));
+      }
+      Optional<TargetDraft> target =
+          TargetDraft.inspect(
+              inspection, settings, drafting || settings.get(CREATE_TABLE), drafting);
+      Optional<Managed> managed =
+          target.map(draft -> new Managed(inspection, draft, versionType(incoming)));
+      managed.ifPresent(columns -> columns.check(inspection));
+      if (!incoming.isPresent() || !managed.isPresent()) {
+        return Optional.empty();
+      }
+      return Optional.of(complete(inspection, incoming.get(), source, target.get(), managed.get()));
+    }
+  }
+
+  private Plan complete(
+      Inspection inspection,
+      Incoming incoming,
+      Optional<Source> source,
+      TargetDraft draft,
+      Managed managed) {
+    Optional<Column> watermark =
+        source.filter(any -> LoadSettings.reads(settings)).flatMap(s -> s.watermark);
+    Shape shape = new ShapePlanner(inspection, incoming, draft).plan(managed, watermark);
+    if (settings.get(SCENARIO).inserts()) {
+      draft
+          .unfilled()
+          .forEach(
+              column ->
+                  problems.add(FIELDS, TEXT.get("column.unfilled", column.name(), draft.name)));
+    }
+    if (draft.table.filter(table -> !table.isTable()).isPresent()) {
+      problems.add(TABLE, TEXT.get("target.not_table", draft.name));
+    }
+    if (!settings.get(DRY_RUN)) {
+      RunLog.check(draft.session, draft.name.schema())
+          .ifPresent(text -> problems.add(SCHEMA, text));
+    }
+    Optional<DeletePlan> deletes =
+        settings.applies(DELETES)
+            ? Optional.of(new DeletePlan(inspection, draft, shape, managed))
+            : Optional.empty();
+    Plan plan =
+        new Plan(surroundings, incoming, source, draft.finish(settings), shape, managed, deletes);
+    if (plan.streamed && plan.deletes(Deletes.MISSING) && source.isPresent()) {
+      Slot.where(
+              shape.keyInputs(),
+              slot ->
+                  slot.field.isPresent() && !source.get().incoming.find(slot.label()).isPresent())
+          .forEach(slot -> problems.add(KEYS, TEXT.get("input.key_unknown", slot.label())));
+    }
+    try {
+      NullRow.planned(plan)
+          .ifPresent(
+              row ->
+                  inspection.accepts(
+                      draft.session,
+                      NULL_ROW_KEY,
+                      () -> draft.session.execute("SELECT " + row.values())));
+    } catch (LadleException e) {
+      problems.add(NULL_ROW_KEY, LadleException.describe(e));
+    }
+    return plan;
+  }
+
+  /** The Input reports its own problems; here they only have to stop the run. */
+  private Optional<Source> inspectInput(Peer input) {
+    Problems its = new Problems(LoadSettings.INPUT);
+    try (Inspection inspection = new Inspection(surroundings, its)) {
+      Optional<Source> source = Source.inspect(inspection, input.settings());
+      if (!source.isPresent() || !its.texts().isEmpty()) {
+        problems.add(TEXT.get("input.broken", input.name()));
+        return Optional.empty();
+      }
+      return source;
+    }
+  }
+
+  private ColumnType versionType(Optional<Incoming> incoming) {
+    boolean zoned =
+        incoming
+            .flatMap(fields -> settings.find(TIMESTAMP_FIELD).flatMap(fields::find))
+            .filter(field -> field.type().family() == Family.TIMESTAMPTZ)
+            .isPresent();
+    return zoned ? ColumnType.TIMESTAMPTZ : ColumnType.TIMESTAMP;
+  }
+
+  private void checkSurroundings(boolean reads) {
+    checkCommon(surroundings, problems);
+    if (reads && surroundings.hasInput()) {
+      problems.add(SOURCE_KIND, TEXT.get("source.unwanted_hop"));
+    }
+    if (!reads && !surroundings.hasInput()) {
+      problems.add(SOURCE_KIND, TEXT.get("source.no_hop"));
+    }
+  }
+
+  /** What holds for the loader and the Input alike. */
+  static void checkCommon(Surroundings surroundings, Problems problems) {
+    Settings settings = surroundings.settings();
+    if (surroundings.copies().several()) {
+      problems.add(TEXT.get("host.copies"));
+    }
+    if (surroundings.isTransactional()) {
+      problems.add(TEXT.get("host.transactional"));
+    }
+    if (settings.get(DETECT) == Detect.TIMESTAMP && !settings.has(TIMESTAMP_FIELD)) {
+      problems.add(TIMESTAMP_FIELD, TEXT.get("timestamp.none"));
+    }
+  }
+
+  private void checkCombinations(boolean reads, Optional<Peer> input) {
+    if (LoadSettings.deletes(settings, Deletes.MISSING)) {
+      if (input.map(Peer::settings).orElse(settings).has(SOURCE_FILTER)
+          && !settings.has(TARGET_FILTER)
+          && !settings.has(SOURCE_ID)) {
+        problems.add(TARGET_FILTER, TEXT.get("deletes.needs_target_filter"));
+      }
+      if (!reads && !input.isPresent() && !settings.get(STREAM_IS_COMPLETE)) {
+        problems.add(STREAM_IS_COMPLETE, TEXT.get("deletes.needs_complete_stream"));
+      }
+      if (settings.get(STREAM_IS_COMPLETE) && Pairing.hasAnyInput(surroundings)) {
+        problems.add(STREAM_IS_COMPLETE, TEXT.get("deletes.incomplete_stream"));
+      }
+    }
+    Scenario scenario = settings.get(SCENARIO);
+    if (settings.get(HISTORY) == History.TYPE2 && !(scenario.inserts() && scenario.updates())) {
+      problems.add(HISTORY, TEXT.get("history.scenario"));
+    }
+  }
+}

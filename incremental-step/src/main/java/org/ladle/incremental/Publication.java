@@ -1,0 +1,128 @@
+package org.ladle.incremental;
+
+import static org.ladle.incremental.LoadSettings.SURROGATE_COLUMN;
+import static org.ladle.incremental.LoadSettings.SURROGATE_SEQUENCE;
+import static org.ladle.incremental.LoadSettings.TEXT;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.ladle.database.Catalog;
+import org.ladle.database.DatabaseException;
+import org.ladle.database.Session;
+
+/** Brings a delivery into the target. */
+final class Publication {
+  private final Load load;
+  private final Plan plan;
+  private final Session session;
+  private final Delivery delivery;
+  private final TargetRows target;
+
+  Publication(Load load, Delivery delivery) {
+    this.load = load;
+    this.plan = load.plan;
+    this.session = load.session;
+    this.delivery = delivery;
+    this.target = delivery.target;
+  }
+
+  void run() {
+    Stage stage = delivery.stage;
+    plan.shape.lookups.forEach(lookup -> new LookupRun(load, lookup, stage).resolve());
+    target
+        .nullRow
+        .map(row -> row.isClaimedBy(plan.shape, "s"))
+        .ifPresent(
+            claims ->
+                stage.refuse(
+                    " FROM " + stage.good() + " s WHERE " + claims,
+                    String.join(", ", plan.shape.keyColumns()),
+                    TEXT.get("null_row.claimed")));
+    References.mendDangling(load, delivery);
+    Merge merge =
+        plan.managed
+            .versions
+            .<Merge>map(versions -> new HistoryMerge(load, delivery, versions))
+            .orElseGet(() -> new PlainMerge(load, delivery));
+    Delta delta = compare(merge);
+    if (!load.dry) {
+      prepareTarget();
+    }
+    // Without a rejected row, an older one of its key may win, so the comparison starts over.
+    while (!write(merge, delta)) {
+      delta = compare(merge);
+    }
+  }
+
+  private Delta compare(Merge merge) {
+    Counts counts = load.counts;
+    Deletions deletions = new Deletions(load, delivery);
+    counts.stale = merge.compare();
+    long missing = deletions.addMissing(merge);
+    Delta delta = new Delta(load, target);
+    counts.inserted = delta.count("insert");
+    counts.updated = delta.count("update");
+    counts.deleted = delta.count("delete");
+    counts.marked = counts.deleted - missing;
+    deletions.guard(counts.deleted);
+    return delta;
+  }
+
+  private void prepareTarget() {
+    TargetDdl ddl = new TargetDdl(plan, target.target);
+    ddl.columns().forEach(session::execute);
+    ddl.indexesOfNewTable().forEach(session::execute);
+    note(load, target);
+    if (plan.keepsNullRow) {
+      target
+          .nullRow
+          .get()
+          .ensure(session, new Catalog(session).table(plan.target.name), nullRowSource(plan));
+    }
+  }
+
+  /** The source id, where facts point at it and so each source needs a null row of its own. */
+  static Optional<Slot> nullRowSource(Plan plan) {
+    return plan.shape.sourceId().filter(any -> !plan.managed.surrogate.isPresent());
+  }
+
+  /** Notes what the loads of fact tables must know of the target. */
+  static void note(Load load, TargetRows target) {
+    Managed managed = load.plan.managed;
+    if (!target.target.table.isPresent()) {
+      target.notes.clear(load.session);
+    }
+    Map<String, String> description = new LinkedHashMap<>();
+    managed.versions.ifPresent(versions -> description.putAll(versions.notes()));
+    managed.sequence.ifPresent(
+        name -> {
+          description.put(SURROGATE_SEQUENCE.name(), name);
+          description.put(SURROGATE_COLUMN.name(), managed.surrogate.get().name());
+        });
+    target.notes.describeLoad(load.session, description);
+  }
+
+  /** Whether the delta went in. If not, its bad rows have been marked. */
+  private boolean write(Merge merge, Delta delta) {
+    Screening screening = new Screening(load, delivery, delta);
+    if (load.dry) {
+      boolean sound = !screening.refuseOffenders();
+      if (sound && delta.count("delete") > 0) {
+        new References(load, target, delta).release();
+      }
+      return sound;
+    }
+    Optional<DatabaseException> violation =
+        session.attempt(
+            () -> {
+              merge.write(delta);
+              session.execute("SET CONSTRAINTS ALL IMMEDIATE");
+            },
+            "23");
+    if (violation.isPresent() && !screening.refuseOffenders()) {
+      throw violation.get();
+    }
+    return !violation.isPresent();
+  }
+}

@@ -1,0 +1,79 @@
+package org.ladle.incremental;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.ladle.database.Column;
+import org.ladle.database.ColumnType.Family;
+
+/**
+ * Which of several rows of a key is the newest. NULL is the lowest value, and text goes by code
+ * point, as in the Sorted Duplicate Filter.
+ */
+final class Ranking {
+  private final List<Slot> slots;
+  private final Set<Slot> lowestWins;
+
+  /** The slots in the order in which they decide: the timestamp, then the tie-breakers. */
+  Ranking(List<Slot> slots, Set<Slot> lowestWins) {
+    this.slots = slots;
+    this.lowestWins = lowestWins;
+  }
+
+  /** The leading slots that the target holds too, so that its row can be ranked as well. */
+  List<Slot> stored() {
+    int count = 0;
+    while (count < slots.size() && slots.get(count).onChange.follows()) {
+      count++;
+    }
+    return slots.subList(0, count);
+  }
+
+  /** Whether the target's row can be told from all that rank differently. */
+  boolean isStoredUpTo(Optional<Column> watermark) {
+    // Rows are read in the watermark's order, so a run never sees a row without the higher ones.
+    List<Slot> rest = slots.subList(stored().size(), slots.size());
+    return rest.isEmpty()
+        || (rest.get(0).field.equals(watermark) && !lowestWins.contains(rest.get(0)));
+  }
+
+  /** ORDER BY terms that put the newest row first. The rows' own text settles a full tie. */
+  String newestFirst(String alias, List<Slot> content) {
+    StringBuilder terms = new StringBuilder();
+    for (Slot slot : slots) {
+      terms
+          .append(term(slot, alias))
+          .append(lowestWins.contains(slot) ? " NULLS FIRST, " : " DESC NULLS LAST, ");
+    }
+    return terms + "ROW(" + Slot.list(content, alias) + ")::text COLLATE \"C\" DESC";
+  }
+
+  /** Whether a row ranks below the target's. */
+  String older(String row, String target) {
+    StringBuilder cases = new StringBuilder();
+    for (Slot slot : stored()) {
+      boolean lowest = lowestWins.contains(slot);
+      cases.append(
+          String.format(
+              " WHEN %1$s IS DISTINCT FROM %2$s THEN coalesce(%1$s < %2$s, %1$s IS NULL)",
+              term(slot, lowest ? target : row), term(slot, lowest ? row : target)));
+    }
+    return cases.length() == 0 ? "false" : "CASE" + cases + " ELSE false END";
+  }
+
+  /** A slot's value as it is compared. */
+  static String term(Slot slot, String alias) {
+    return slot.column.type().family() == Family.TEXT
+        ? "(" + slot.of(alias) + " COLLATE \"C\")"
+        : slot.of(alias);
+  }
+
+  boolean contains(Slot slot) {
+    return slots.contains(slot);
+  }
+
+  @Override
+  public String toString() {
+    return slots + " lowest " + Slot.where(slots, lowestWins::contains);
+  }
+}

@@ -1,0 +1,67 @@
+package org.ladle.incremental;
+
+import static java.util.stream.Collectors.toList;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.ladle.core.row.Field;
+import org.ladle.core.row.FieldType;
+import org.ladle.core.row.RowLayout;
+import org.ladle.database.CopyLine;
+
+/**
+ * Sends bad rows down the error hop as they arrived. Which rows are bad is known only after the
+ * merge, so with an error hop all rows wait on disk.
+ */
+final class Rejects implements AutoCloseable {
+  private final Load load;
+  private final Spool spool = new Spool();
+
+  Rejects(Load load) {
+    this.load = load;
+  }
+
+  /** Keeps the next row: a stream's array, or a source's COPY line. */
+  void keep(Object row) {
+    if (load.plan.hasErrorHop) {
+      spool.add(row);
+    }
+  }
+
+  void emit(Stage stage) {
+    if (!stage.marks || spool.size() == 0) {
+      return;
+    }
+    List<String> names = stage.read().stream().map(Slot::label).collect(toList());
+    List<String> distinct = names.stream().distinct().collect(toList());
+    RowLayout layout =
+        load.plan.streamed
+            ? load.context.takenLayout()
+            : new RowLayout(
+                distinct.stream().map(name -> Field.of(name, FieldType.STRING)).collect(toList()));
+    load.counts.rejected =
+        load.session.copyOut(
+            "SELECT n, bad_column, cause FROM "
+                + stage.table
+                + " WHERE cause IS NOT NULL ORDER BY n",
+            line -> {
+              List<@Nullable String> mark = CopyLine.cells(line);
+              Object kept = spool.get(Long.parseLong(String.valueOf(mark.get(0))));
+              Object[] row =
+                  kept instanceof byte[] ? texts((byte[]) kept, names, distinct) : (Object[]) kept;
+              load.context.reject(
+                  layout, row, String.valueOf(mark.get(1)), String.valueOf(mark.get(2)));
+              load.context.throwIfStopped();
+            });
+  }
+
+  private static Object[] texts(byte[] line, List<String> names, List<String> wanted) {
+    List<@Nullable String> cells = CopyLine.cells(line);
+    return wanted.stream().map(name -> cells.get(names.indexOf(name))).toArray();
+  }
+
+  @Override
+  public void close() {
+    spool.close();
+  }
+}

@@ -1,0 +1,133 @@
+package org.ladle.incremental;
+
+import static org.ladle.incremental.LoadSettings.TEXT;
+
+import java.util.List;
+import java.util.Optional;
+import org.ladle.database.Catalog;
+import org.ladle.database.Check;
+import org.ladle.database.Column;
+import org.ladle.database.ForeignKey;
+import org.ladle.database.Index;
+import org.ladle.database.Sql;
+import org.ladle.database.Table;
+import org.ladle.database.TableName;
+
+/**
+ * Finds the changes that break the target's constraints. A violation tells neither all rows nor
+ * their keys, so this runs after one, and clean loads pay nothing for it.
+ */
+final class Screening {
+  private static final String WRITTEN =
+      " FROM " + Merge.DELTA + " s WHERE s.change <> 'delete' AND ";
+
+  private final Load load;
+  private final Shape shape;
+  private final Delivery delivery;
+  private final Delta delta;
+  private long refused;
+
+  Screening(Load load, Delivery delivery, Delta delta) {
+    this.load = load;
+    this.shape = load.shape;
+    this.delivery = delivery;
+    this.delta = delta;
+  }
+
+  /** Marks the offenders, or fails naming one; tells whether there were any. */
+  boolean refuseOffenders() {
+    Catalog catalog = new Catalog(load.session);
+    TableName name = delivery.target.target.name;
+    if (!catalog.exists(name)) {
+      return false;
+    }
+    Table table = catalog.table(name);
+    for (Column column : table.columns()) {
+      shape
+          .filling(column.name())
+          .filter(any -> column.isNotNull())
+          .ifPresent(
+              slot ->
+                  refuse(slot.of("s") + " IS NULL", column.name(), TEXT.get("violation.not_null")));
+    }
+    catalog
+        .checks(name)
+        .forEach(check -> shape.filling(check.columns()).ifPresent(slots -> check(check, slots)));
+    catalog.foreignKeys(name).stream()
+        .filter(key -> key.from().equals(name))
+        .forEach(key -> shape.filling(key.columns()).ifPresent(slots -> foreignKey(key, slots)));
+    // Only rows that are sound otherwise can take a unique value from another.
+    if (refused == 0 && !load.plan.managed.versions.isPresent()) {
+      table.indexes().stream()
+          .filter(index -> index.isUnique() && !index.columns().containsAll(shape.keyColumns()))
+          .forEach(
+              index -> shape.filling(index.columns()).ifPresent(slots -> unique(index, slots)));
+    }
+    return refused > 0;
+  }
+
+  private void check(Check check, List<Slot> slots) {
+    String row = Sql.list(slots, slot -> slot.of("s") + " AS " + slot.column.sql());
+    refuse(
+        "(SELECT " + check.condition() + " FROM (SELECT " + row + ") r) IS FALSE",
+        String.join(", ", check.columns()),
+        TEXT.get("violation.check", check.name(), check.condition()));
+  }
+
+  private void foreignKey(ForeignKey key, List<Slot> slots) {
+    String values = "(" + Slot.list(slots, "s") + ")";
+    String orphan =
+        String.format(
+            "%s IS NOT NULL AND NOT EXISTS (SELECT FROM %s p WHERE (%s) = %1$s)",
+            values, key.to().sql(), Sql.list(key.referenced(), name -> "p." + Sql.name(name)));
+    Optional<List<Slot>> parents =
+        shape.filling(key.referenced()).filter(any -> key.isSelfReference());
+    if (parents.isPresent()) {
+      orphan +=
+          " AND NOT EXISTS (SELECT FROM "
+              + Merge.DELTA
+              + " p WHERE ("
+              + Slot.list(parents.get(), "p")
+              + ") = "
+              + values
+              + ")";
+    }
+    refuse(orphan, String.join(", ", key.columns()), TEXT.get("violation.foreign_key", key.to()));
+  }
+
+  /** A value belongs to the target's row that holds it and keeps it, else to the lowest key. */
+  private void unique(Index index, List<Slot> slots) {
+    String columns = String.join(", ", index.columns());
+    String cause = TEXT.get("violation.unique", index.name());
+    String stored = "(" + Sql.list(slots, slot -> "t." + slot.column.sql()) + ")";
+    String released =
+        String.format(
+            "EXISTS (SELECT FROM %s d WHERE %s AND CASE WHEN d.change = 'delete' THEN %s ELSE (%s) IS DISTINCT FROM %s END)",
+            Merge.DELTA,
+            delta.match.columns("t", "d"),
+            !load.plan.managed.deleted.isPresent(),
+            Slot.list(slots, "d"),
+            stored);
+    refuse(
+        String.format(
+            "EXISTS (SELECT FROM %s t WHERE %s = (%s) AND %s IS NOT TRUE AND NOT %s)",
+            delivery.target.target.name.sql(),
+            stored,
+            Slot.list(slots, "s"),
+            delta.match.columns("t", "s"),
+            released),
+        columns,
+        cause);
+    if (refused == 0) {
+      String rivals =
+          String.format(
+              " FROM (SELECT s.*, row_number() OVER (PARTITION BY %1$s ORDER BY %2$s) AS place%3$s(%1$s) IS NOT NULL) s WHERE place > 1",
+              Slot.list(slots, "s"), Slot.list(shape.keys, "s"), WRITTEN);
+      refused += delivery.stage.refuse(rivals, columns, cause);
+    }
+  }
+
+  private void refuse(String condition, String column, String cause) {
+    refused += delivery.stage.refuse(WRITTEN + condition, column, cause);
+  }
+}

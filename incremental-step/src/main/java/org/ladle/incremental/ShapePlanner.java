@@ -1,0 +1,272 @@
+package org.ladle.incremental;
+
+import static org.ladle.incremental.LoadSettings.DELETE_MARKER_FIELD;
+import static org.ladle.incremental.LoadSettings.DETECT;
+import static org.ladle.incremental.LoadSettings.FIELDS;
+import static org.ladle.incremental.LoadSettings.FIELD_COLUMN;
+import static org.ladle.incremental.LoadSettings.HISTORY;
+import static org.ladle.incremental.LoadSettings.KEEP;
+import static org.ladle.incremental.LoadSettings.KEYS;
+import static org.ladle.incremental.LoadSettings.LOOKUPS;
+import static org.ladle.incremental.LoadSettings.NAME;
+import static org.ladle.incremental.LoadSettings.NEW_FIELDS;
+import static org.ladle.incremental.LoadSettings.ON_CHANGE;
+import static org.ladle.incremental.LoadSettings.SOURCE_ID;
+import static org.ladle.incremental.LoadSettings.TEXT;
+import static org.ladle.incremental.LoadSettings.TIE_BREAKERS;
+import static org.ladle.incremental.LoadSettings.TIMESTAMP_FIELD;
+import static org.ladle.incremental.LoadSettings.WATERMARK_FIELD;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.ladle.core.setting.Declared;
+import org.ladle.core.setting.Problems;
+import org.ladle.core.setting.Setting;
+import org.ladle.core.setting.Settings;
+import org.ladle.core.setting.TableSetting;
+import org.ladle.database.Column;
+import org.ladle.database.ColumnType;
+import org.ladle.database.Table;
+import org.ladle.incremental.Choices.Detect;
+import org.ladle.incremental.Choices.History;
+import org.ladle.incremental.Choices.Keep;
+import org.ladle.incremental.Choices.NewFields;
+import org.ladle.incremental.Choices.OnChange;
+
+/** Works out the {@link Shape} of a load from its settings, its fields and its target. */
+final class ShapePlanner {
+  private final Inspection inspection;
+  private final Settings settings;
+  private final Problems problems;
+  private final Incoming incoming;
+  private final TargetDraft target;
+  private final Slots slots;
+  private final Map<Column, Settings> overrides = new HashMap<>();
+
+  ShapePlanner(Inspection inspection, Incoming incoming, TargetDraft target) {
+    this.inspection = inspection;
+    this.settings = inspection.surroundings.settings();
+    this.problems = inspection.problems;
+    this.incoming = incoming;
+    this.target = target;
+    this.slots = new Slots(incoming, problems);
+  }
+
+  /** Reports the settings that name a missing field. It needs no target. */
+  static void checkFields(Settings settings, Incoming incoming, Problems problems) {
+    incoming.require(settings, TIMESTAMP_FIELD, problems);
+    incoming.require(settings, DELETE_MARKER_FIELD, problems);
+    for (TableSetting table : Arrays.asList(KEYS, FIELDS, TIE_BREAKERS)) {
+      settings
+          .rows(table, incoming.names())
+          .forEach(row -> incoming.require(row.get(NAME), table, problems));
+    }
+  }
+
+  /**
+   * @param watermark the field that the loader itself reads by
+   */
+  Shape plan(Managed managed, Optional<Column> watermark) {
+    for (Settings row : settings.rows(FIELDS)) {
+      incoming
+          .find(row.get(NAME))
+          .filter(field -> overrides.put(field, row) != null)
+          .ifPresent(field -> problems.add(FIELDS, TEXT.get("field.listed_twice", field.name())));
+    }
+    Optional<Slot> sourceId =
+        managed.sourceId.flatMap(
+            column ->
+                settings.find(SOURCE_ID).map(id -> slots.constant(column, id, OnChange.KEEP)));
+    List<Lookup> lookups = new LookupPlanner(inspection, incoming, target, slots).plan();
+    Optional<Column> marker = settings.find(DELETE_MARKER_FIELD).flatMap(incoming::find);
+    Optional<Column> timestamp = settings.find(TIMESTAMP_FIELD).flatMap(incoming::find);
+
+    Set<Column> used = new HashSet<>(named(TIE_BREAKERS));
+    lookups.forEach(lookup -> lookup.inputs().forEach(slot -> slot.field.ifPresent(used::add)));
+    watermark.filter(field -> !watermark.equals(timestamp)).ifPresent(used::add);
+    for (Column field : incoming.fields) {
+      map(field, used.contains(field), marker.equals(Optional.of(field)));
+    }
+
+    List<Slot> keys = new ArrayList<>();
+    List<Slot> keyFields = new ArrayList<>();
+    resolveKeys(keyNames(managed, lookups), lookups, keys, keyFields);
+    sourceId.ifPresent(keys::add);
+    Optional<Slot> stamp = timestamp.map(this::timestamp);
+    Ranking ranking = ranking(stamp, watermark);
+    Optional<Slot> flag =
+        marker.map(
+            field ->
+                slots.helper(
+                    field,
+                    new Column(field.name(), ColumnType.BOOLEAN, false),
+                    DELETE_MARKER_FIELD));
+    return new Shape(slots.all, keys, keyFields, ranking, stamp, flag, lookups);
+  }
+
+  /**
+   * Gives a field its column.
+   *
+   * @param used whether a setting has a use for the field, so that it needs no column
+   */
+  private void map(Column field, boolean used, boolean marker) {
+    Optional<Settings> row = Optional.ofNullable(overrides.get(field));
+    OnChange onChange = row.map(r -> r.get(ON_CHANGE)).orElse(OnChange.UPDATE);
+    String name = row.flatMap(r -> r.find(FIELD_COLUMN)).orElse(field.name());
+    Optional<Column> existing = target.existing(name);
+    if (onChange.needsHistory() && settings.get(HISTORY) == History.NONE) {
+      problems.add(
+          FIELDS, TEXT.get("on_change.needs_history", field.name(), Setting.stored(onChange)));
+    }
+    if (onChange == OnChange.OMIT
+        || existing.filter(c -> c.origin() == Column.Default.GENERATED).isPresent()) {
+      return;
+    }
+    if (!row.isPresent() && staysBehind(field, existing.isPresent(), used, marker)) {
+      return;
+    }
+    boolean fixed = existing.filter(c -> c.origin() == Column.Default.IDENTITY).isPresent();
+    Column described = new Column(name, incoming.origin(field), false);
+    target
+        .take(described, settings.get(NEW_FIELDS) == NewFields.ADD, FIELDS)
+        .ifPresent(column -> slots.read(field, column, fixed ? OnChange.KEEP : onChange, FIELDS));
+  }
+
+  private boolean staysBehind(Column field, boolean hasColumn, boolean used, boolean marker) {
+    if ((used || marker) && target.isTaken(field.name())) {
+      return true;
+    }
+    if (hasColumn) {
+      return false;
+    }
+    if (marker || (used && target.table.isPresent())) {
+      return true;
+    }
+    NewFields newFields = settings.get(NEW_FIELDS);
+    if (target.table.isPresent() && newFields == NewFields.IGNORE) {
+      return true;
+    }
+    if (newFields == NewFields.FAIL && !target.grows()) {
+      problems.add(NEW_FIELDS, TEXT.get("field.no_column", field.name(), target.name));
+      return true;
+    }
+    return false;
+  }
+
+  private List<Column> named(TableSetting table) {
+    List<Column> fields = new ArrayList<>();
+    settings
+        .rows(table, incoming.names())
+        .forEach(row -> incoming.find(row.get(NAME)).ifPresent(fields::add));
+    return fields;
+  }
+
+  /** The key's fields: as set, else the source's primary key, else the target's. */
+  private Set<Column> keyNames(Managed managed, List<Lookup> lookups) {
+    Set<Column> fields = new LinkedHashSet<>(named(KEYS));
+    if (!settings.rows(KEYS).isEmpty()) {
+      return fields;
+    }
+    List<String> sourceKey = incoming.table.map(Table::primaryKey).orElse(Collections.emptyList());
+    sourceKey.forEach(name -> incoming.find(name).ifPresent(fields::add));
+    if (!fields.isEmpty() && fields.size() == sourceKey.size()) {
+      return fields;
+    }
+    fields.clear();
+    for (String column : target.table.map(Table::primaryKey).orElse(Collections.emptyList())) {
+      List<Slot> filling =
+          Slot.where(slots.all, slot -> slot.isLoaded() && slot.column.name().equals(column));
+      if (filling.isEmpty() && !managed.numbersVersions(column)) {
+        fields.clear();
+        break;
+      }
+      filling.forEach(slot -> slot.field.ifPresent(fields::add));
+      lookups.stream()
+          .filter(lookup -> filling.contains(lookup.result))
+          .forEach(lookup -> fields.addAll(lookup.fields()));
+    }
+    if (fields.isEmpty()) {
+      problems.add(KEYS, TEXT.get("keys.none"));
+    }
+    return fields;
+  }
+
+  private void resolveKeys(
+      Set<Column> fields, List<Lookup> lookups, List<Slot> keys, List<Slot> keyFields) {
+    for (Column field : fields) {
+      Optional<Slot> loaded = slots.loaded(field);
+      Optional<Lookup> lookup =
+          lookups.stream()
+              .filter(l -> l.fields().contains(field) && fields.containsAll(l.fields()))
+              .findFirst();
+      if (loaded.isPresent()) {
+        keys.add(loaded.get());
+        keyFields.add(loaded.get());
+      } else if (lookup.isPresent()) {
+        keyFields.addAll(
+            Slot.where(lookup.get().matched, slot -> slot.field.equals(Optional.of(field))));
+        if (!keys.contains(lookup.get().result)) {
+          keys.add(lookup.get().result);
+        }
+        if (lookup.get().versions.isPresent() && !lookup.get().asOf.isPresent()) {
+          problems.add(LOOKUPS, TEXT.get("lookup.key_needs_as_of", field.name()));
+        }
+      } else {
+        problems.add(KEYS, TEXT.get("keys.not_loaded", field.name()));
+      }
+    }
+    keys.forEach(key -> requireOrdered(key, KEYS));
+  }
+
+  private Slot timestamp(Column field) {
+    Slot slot = rank(field, TIMESTAMP_FIELD);
+    if (!Scale.suits(slot.column.type())) {
+      problems.add(
+          TIMESTAMP_FIELD, TEXT.get("timestamp.type", slot.column.name(), slot.column.type()));
+    }
+    if (settings.get(DETECT) == Detect.TIMESTAMP && !slot.onChange.follows()) {
+      problems.add(TIMESTAMP_FIELD, TEXT.get("timestamp.not_loaded", field.name()));
+    }
+    return slot;
+  }
+
+  private Ranking ranking(Optional<Slot> timestamp, Optional<Column> watermark) {
+    List<Slot> ranks = new ArrayList<>();
+    Set<Slot> lowestWins = new HashSet<>();
+    timestamp.ifPresent(ranks::add);
+    for (Settings row : settings.rows(TIE_BREAKERS, incoming.names())) {
+      Optional<Slot> slot = incoming.find(row.get(NAME)).map(field -> rank(field, TIE_BREAKERS));
+      slot.ifPresent(ranks::add);
+      slot.filter(any -> row.get(KEEP) == Keep.LOWEST).ifPresent(lowestWins::add);
+    }
+    // Of two rows that tie, a later run may read only the one that arrived last; so that one wins.
+    if (watermark.isPresent() && ranks.stream().noneMatch(slot -> slot.field.equals(watermark))) {
+      ranks.add(rank(watermark.get(), WATERMARK_FIELD));
+    }
+    return new Ranking(ranks, lowestWins);
+  }
+
+  private Slot rank(Column field, Declared setting) {
+    ColumnType type = field.type().isBuiltIn() ? field.type() : ColumnType.TEXT;
+    Slot slot =
+        slots
+            .loaded(field)
+            .orElseGet(() -> slots.helper(field, new Column(field.name(), type, false), setting));
+    requireOrdered(slot, setting);
+    return slot;
+  }
+
+  private void requireOrdered(Slot slot, Declared setting) {
+    if (!slot.column.type().isOrdered()) {
+      problems.add(setting, TEXT.get("type.unordered", slot.label(), slot.column.type()));
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package org.ladle.incremental;
+
+import static org.ladle.incremental.LoadSettings.TEXT;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.ladle.core.row.Field;
+import org.ladle.core.setting.Declared;
+import org.ladle.core.setting.Problems;
+import org.ladle.database.Column;
+import org.ladle.incremental.Choices.OnChange;
+
+/** Hands out the slots of a plan, and checks that each field's type can become its column's. */
+final class Slots {
+  final List<Slot> all = new ArrayList<>();
+
+  private final Incoming incoming;
+  private final Problems problems;
+
+  Slots(Incoming incoming, Problems problems) {
+    this.incoming = incoming;
+    this.problems = problems;
+  }
+
+  Slot read(Column field, Column column, OnChange onChange, Declared setting) {
+    Optional<Field> streamed = incoming.streamed(field);
+    if (!Conversions.isPossible(field.type(), column.type())) {
+      problems.add(
+          setting,
+          TEXT.get(
+              "type.unusable",
+              field.name(),
+              streamed.<Object>map(Field::type).orElse(field.type()),
+              column.name(),
+              column.type()));
+    }
+    Optional<Conversion> conversion = Conversions.between(field.type(), column.type(), streamed);
+    return add(column, Optional.of(field), Optional.empty(), onChange, conversion);
+  }
+
+  /** A slot that the load needs for its work, and does not write to the target. */
+  Slot helper(Column field, Column column, Declared setting) {
+    return read(field, column, OnChange.OMIT, setting);
+  }
+
+  Slot constant(Column column, String value, OnChange onChange) {
+    return add(column, Optional.empty(), Optional.of(value), onChange, Optional.empty());
+  }
+
+  Slot lookedUp(Column column) {
+    return add(column, Optional.empty(), Optional.empty(), OnChange.UPDATE, Optional.empty());
+  }
+
+  Optional<Slot> loaded(Column field) {
+    return all.stream()
+        .filter(slot -> slot.isLoaded() && slot.field.equals(Optional.of(field)))
+        .findFirst();
+  }
+
+  private Slot add(
+      Column column,
+      Optional<Column> field,
+      Optional<String> constant,
+      OnChange onChange,
+      Optional<Conversion> conversion) {
+    Slot slot = new Slot("c" + (all.size() + 1), column, field, constant, onChange, conversion);
+    all.add(slot);
+    return slot;
+  }
+}

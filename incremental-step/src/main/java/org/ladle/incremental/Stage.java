@@ -1,0 +1,126 @@
+package org.ladle.incremental;
+
+import static org.ladle.incremental.LoadSettings.TEXT;
+
+import java.util.List;
+import java.util.Optional;
+import org.ladle.core.LadleException;
+import org.ladle.database.Session;
+import org.ladle.database.Sql;
+
+/**
+ * A temporary table of incoming rows in the target's types. Where bad rows do not end the run they
+ * stay in it, numbered by {@code n} and marked by {@code bad_column} and {@code cause}: their keys
+ * are present, and so are not deleted.
+ */
+final class Stage {
+  final String table;
+  final List<Slot> slots;
+
+  /** Whether bad rows are marked, rather than failing the run. */
+  final boolean marks;
+
+  private final Load load;
+
+  Stage(Load load, String name, List<Slot> slots, boolean marks) {
+    this.load = load;
+    this.table = "pg_temp." + name;
+    this.slots = slots;
+    this.marks = marks;
+    String columns =
+        Sql.list(
+            Slot.where(slots, slot -> !slot.isLookedUp()),
+            slot ->
+                slot.sql
+                    + " "
+                    + slot.column.definition()
+                    + slot.constant.map(value -> " DEFAULT " + Sql.literal(value)).orElse(""));
+    load.session.execute(
+        "CREATE TEMPORARY TABLE "
+            + table
+            + " ("
+            + columns
+            + ", n bigint, bad_column text, cause text) ON COMMIT DROP");
+  }
+
+  /** The stage for whole rows. */
+  static Stage ofRows(Load load) {
+    return new Stage(load, "ladle_stage", load.shape.slots, load.plan.hasErrorHop);
+  }
+
+  /** The slots that incoming rows fill. */
+  List<Slot> read() {
+    return Slot.where(slots, slot -> slot.field.isPresent());
+  }
+
+  /** The columns of the lines that are copied in. */
+  String copiedColumns() {
+    return Slot.names(read()) + (marks ? ", n, bad_column, cause" : "");
+  }
+
+  /** The rows that are not marked. */
+  String good() {
+    return marks ? "(SELECT * FROM " + table + " WHERE cause IS NULL)" : table;
+  }
+
+  /** Temporary tables have no statistics until they are asked for. */
+  void analyze() {
+    analyze(
+        load.session,
+        table,
+        Slot.names(
+            Slot.where(slots, slot -> load.shape.keys.contains(slot) && !slot.isLookedUp())));
+  }
+
+  static void analyze(Session session, String table, String columns) {
+    // A small sample tells a join all that it needs.
+    session.execute(
+        "SET LOCAL default_statistics_target = 10; ANALYZE "
+            + table
+            + (columns.isEmpty() ? "" : " (" + columns + ")"));
+  }
+
+  /** Replaces the rows by those of a query over them. */
+  void replace(String query) {
+    load.materialize("pg_temp.ladle_next", query);
+    load.session.execute(
+        "DROP TABLE "
+            + table
+            + "; ALTER TABLE pg_temp.ladle_next RENAME TO "
+            + table.substring("pg_temp.".length()));
+    analyze(load.session, table, "");
+  }
+
+  /**
+   * Marks the rows that some offenders stem from, or fails naming one.
+   *
+   * @param offenders FROM and WHERE for rows with this stage's slots, as {@code s}
+   * @return how many were marked
+   */
+  long refuse(String offenders, String column, String cause) {
+    if (!marks) {
+      fail(offenders, column, cause);
+      return 0;
+    }
+    return load.hashed(
+        () ->
+            load.session.update(
+                String.format(
+                    "UPDATE %s SET bad_column = %s, cause = %s WHERE cause IS NULL AND n IN (SELECT s.n%s)",
+                    table, Sql.literal(column), Sql.literal(cause), offenders)));
+  }
+
+  /** Fails naming one of the offenders, if there is one. */
+  void fail(String offenders, String column, String cause) {
+    Optional<String> key =
+        load.hashed(
+            () -> load.session.text("SELECT " + load.shape.keyText("s") + offenders + " LIMIT 1"));
+    if (key.isPresent()) {
+      throw badRow(key.get(), column, cause);
+    }
+  }
+
+  static LadleException badRow(String key, String column, String cause) {
+    return new LadleException(TEXT.get("row.bad", key, column, cause));
+  }
+}

@@ -1,0 +1,158 @@
+package org.ladle.incremental;
+
+import static java.util.stream.Collectors.toList;
+import static org.ladle.incremental.LoadSettings.CONNECTION;
+import static org.ladle.incremental.LoadSettings.SCHEMA;
+import static org.ladle.incremental.LoadSettings.TABLE;
+import static org.ladle.incremental.LoadSettings.TARGET_FILTER;
+import static org.ladle.incremental.LoadSettings.TEXT;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.ladle.core.setting.Declared;
+import org.ladle.core.setting.Settings;
+import org.ladle.core.step.Connector;
+import org.ladle.database.Catalog;
+import org.ladle.database.Column;
+import org.ladle.database.ColumnType;
+import org.ladle.database.Session;
+import org.ladle.database.Sql;
+import org.ladle.database.Table;
+import org.ladle.database.TableName;
+
+/** The target while a plan is made: it hands out columns, and notes those to be created. */
+final class TargetDraft {
+  /** PostgreSQL cuts longer names. */
+  private static final int NAME_BYTES = 63;
+
+  final Session session;
+  final TableName name;
+  final Optional<Table> table;
+
+  private final Inspection inspection;
+  private final Connector connector;
+  private final boolean alters;
+  private final List<Column> added = new ArrayList<>();
+  private final Set<String> taken = new HashSet<>();
+
+  private TargetDraft(
+      Inspection inspection,
+      Connector connector,
+      Session session,
+      TableName name,
+      Optional<Table> table,
+      boolean alters) {
+    this.inspection = inspection;
+    this.connector = connector;
+    this.session = session;
+    this.name = name;
+    this.table = table;
+    this.alters = alters;
+  }
+
+  /**
+   * The target that the settings name, unless a problem stands in the way of seeing it.
+   *
+   * @param creates whether the table may be missing
+   * @param alters whether any column may be missing
+   */
+  static Optional<TargetDraft> inspect(
+      Inspection inspection, Settings settings, boolean creates, boolean alters) {
+    Optional<Connector> connector = inspection.connector(settings, CONNECTION);
+    Optional<Session> session = connector.flatMap(found -> inspection.session(found, CONNECTION));
+    if (!session.isPresent() || !settings.has(TABLE)) {
+      return Optional.empty();
+    }
+    Catalog catalog = new Catalog(session.get());
+    Optional<String> schema = catalog.schema(settings.find(SCHEMA));
+    Optional<Table> table = catalog.find(settings.find(SCHEMA), settings.get(TABLE));
+    if (!table.isPresent() && !schema.isPresent()) {
+      inspection.problems.add(
+          SCHEMA,
+          TEXT.get(
+              "schema.missing",
+              settings.find(SCHEMA).orElse(""),
+              String.join(", ", catalog.schemas())));
+      return Optional.empty();
+    }
+    TableName name =
+        table.map(Table::name).orElseGet(() -> new TableName(schema.get(), settings.get(TABLE)));
+    if (!table.isPresent() && !creates) {
+      inspection.problems.add(TABLE, TEXT.get("target.missing", name));
+      return Optional.empty();
+    }
+    return Optional.of(
+        new TargetDraft(inspection, connector.get(), session.get(), name, table, alters));
+  }
+
+  Optional<Column> existing(String column) {
+    return table.flatMap(found -> found.column(column));
+  }
+
+  /** Whether missing columns are made without being asked for. */
+  boolean grows() {
+    return alters || !table.isPresent();
+  }
+
+  boolean isTaken(String column) {
+    return taken.contains(existing(column).map(Column::name).orElse(column));
+  }
+
+  /** Reserves the column of this name for one setting; it is made as described if it may be. */
+  Optional<Column> take(Column described, boolean mayAdd, Declared setting) {
+    Optional<Column> column = existing(described.name());
+    if (!column.isPresent() && !mayAdd && !grows()) {
+      return inspection.column(table.get(), described.name(), setting);
+    }
+    if (!taken.add(column.orElse(described).name())) {
+      inspection.problems.add(setting, TEXT.get("column.twice", described.name()));
+      return Optional.empty();
+    }
+    if (column.isPresent()) {
+      return column;
+    }
+    if (described.name().getBytes(StandardCharsets.UTF_8).length > NAME_BYTES) {
+      inspection.problems.add(setting, TEXT.get("name.too_long", described.name(), NAME_BYTES));
+    }
+    Column made =
+        new Column(
+            described.name(), known(described.type()), described.isNotNull() && !table.isPresent());
+    added.add(made);
+    return Optional.of(made);
+  }
+
+  /** The columns that need a value in every new row, and that nothing gives one. */
+  List<Column> unfilled() {
+    return table.map(Table::columns).orElse(Collections.emptyList()).stream()
+        .filter(
+            c -> c.isNotNull() && c.origin() == Column.Default.NONE && !taken.contains(c.name()))
+        .collect(toList());
+  }
+
+  Target finish(Settings settings) {
+    Target target =
+        new Target(
+            connector, name, table, added, settings.find(TARGET_FILTER), Zones.ofServer(session));
+    if (table.isPresent() || !added.isEmpty()) {
+      String where = target.filter.map(filter -> " WHERE " + Sql.enclosed(filter)).orElse("");
+      inspection.accepts(
+          session,
+          target.filter.isPresent() ? TARGET_FILTER : TABLE,
+          () -> session.execute("SELECT FROM " + target.relation() + where + " LIMIT 0"));
+    }
+    return target;
+  }
+
+  /** A source's own type, such as an enum, becomes text where the target has none of its name. */
+  private ColumnType known(ColumnType type) {
+    if (new Catalog(session).has(type)) {
+      return type;
+    }
+    return type.isArray() ? ColumnType.TEXT_ARRAY : ColumnType.TEXT;
+  }
+}

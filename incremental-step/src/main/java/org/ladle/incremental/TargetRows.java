@@ -1,0 +1,141 @@
+package org.ladle.incremental;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.ladle.database.Catalog;
+import org.ladle.database.Column;
+import org.ladle.database.ForeignKey;
+import org.ladle.database.Sql;
+import org.ladle.database.Table;
+import org.ladle.database.TableName;
+import org.ladle.incremental.Choices.OnMissing;
+
+/** The target's rows as a load sees them, once it is this run's turn. */
+final class TargetRows {
+  final Target target;
+  final TableNotes notes;
+  final Optional<NullRow> nullRow;
+
+  private final Load load;
+  private final String alias;
+  private final String placeholder;
+
+  private TargetRows(Load load) {
+    this.load = load;
+    target = load.plan.target.refreshed(new Catalog(load.session));
+    alias = Sql.name(target.name.name());
+    notes = TableNotes.read(load.session, target.name);
+    Optional<NullRow> noted = target.table.flatMap(table -> NullRow.noted(table, notes));
+    nullRow = noted.isPresent() ? noted : NullRow.planned(load.plan);
+    placeholder =
+        target
+            .table
+            .filter(any -> notes.get(TableNotes.PLACEHOLDERS).isPresent())
+            .map(this::placeholder)
+            .orElse("false");
+  }
+
+  /**
+   * Waits for the runs that use the target, its dimensions or its facts. All runs take their locks
+   * in one order, and before any row's, so they cannot deadlock. A dry run waits for none.
+   */
+  static TargetRows lock(Load load) {
+    Plan plan = load.plan;
+    Map<TableName, Boolean> exclusive = new TreeMap<>(Comparator.comparing(TableName::sql));
+    plan.shape.lookups.forEach(
+        lookup ->
+            exclusive.merge(
+                lookup.dimension.name(), lookup.onMissing == OnMissing.INSERT, Boolean::logicalOr));
+    plan.deletes.ifPresent(
+        deletes -> deletes.references.forEach(key -> exclusive.put(key.from(), true)));
+    exclusive.put(plan.target.name, true);
+    if (!load.dry) {
+      exclusive.forEach((table, alone) -> OwnTables.lock(load.session, table, alone));
+    }
+    return new TargetRows(load);
+  }
+
+  /**
+   * All rows but the null row, with the loaded columns under their slots' names, and: {@code
+   * found}, always true; {@code scoped}, within this load's scope; {@code blank}, a placeholder;
+   * {@code gone}, soft-deleted or a version that has ended. With history also {@code valid_from},
+   * {@code valid_to} and {@code version}.
+   */
+  String all() {
+    Managed managed = load.plan.managed;
+    List<String> scope = new ArrayList<>();
+    target.filter.ifPresent(filter -> scope.add(Sql.enclosed(filter)));
+    load.shape
+        .sourceId()
+        .ifPresent(
+            id ->
+                scope.add(column(id.column) + " = " + id.column.type().literal(id.constant.get())));
+    String gone =
+        managed
+            .versions
+            .map(v -> "NOT " + v.isOpen(column(v.to)) + " AND NOT " + placeholder)
+            .orElse(managed.isDeleted(alias));
+    String history =
+        managed
+            .versions
+            .map(
+                v ->
+                    String.format(
+                        ", %s AS valid_from, %s AS valid_to, %s AS version",
+                        column(v.from), column(v.to), v.number.map(this::column).orElse("0")))
+            .orElse("");
+    return String.format(
+        "(SELECT %s, true AS found, %s AS scoped, %s AS blank, (%s) AS gone%s FROM %s WHERE %s)",
+        Sql.list(load.shape.loaded(), slot -> column(slot.column) + " AS " + slot.sql),
+        Sql.all(scope, s -> s),
+        placeholder,
+        gone,
+        history,
+        target.relation(),
+        isReal(alias));
+  }
+
+  /** FROM and WHERE for the rows that this load has written or could have, as {@code t}. */
+  String own() {
+    return " FROM " + all() + " t WHERE t.scoped AND NOT t.blank";
+  }
+
+  /** Whether the table's row of this alias is not the null row. */
+  String isReal(String row) {
+    return nullRow.map(found -> found.is(row) + " IS NOT TRUE").orElse("true");
+  }
+
+  /** Whether rows of the target point at each other. */
+  boolean refersToItself() {
+    return load.plan.deletes.filter(DeletePlan::hasSelfReference).isPresent()
+        || (target.table.isPresent()
+            && new Catalog(load.session)
+                .foreignKeys(target.name).stream().anyMatch(ForeignKey::isSelfReference));
+  }
+
+  /** Runs a statement that joins the target by its key. */
+  <T> T joining(KeyMatch match, Supplier<T> statement) {
+    boolean indexed =
+        target.table.isPresent() && !new TargetDdl(load.plan, target).keyIndex().isPresent();
+    return indexed && match.usesIndexes() ? statement.get() : load.hashed(statement);
+  }
+
+  private String placeholder(Table table) {
+    List<Column> loaded = new ArrayList<>();
+    load.shape.payload().forEach(slot -> table.column(slot.column.name()).ifPresent(loaded::add));
+    String blank = new BlankRows(load.session, table).isBlank(loaded, alias);
+    Optional<Column> version = load.plan.managed.versions.flatMap(v -> v.number);
+    return version
+        .map(number -> "(" + blank + " AND coalesce(" + column(number) + ", 0) = 0)")
+        .orElse(blank);
+  }
+
+  private String column(Column column) {
+    return alias + "." + column.sql();
+  }
+}

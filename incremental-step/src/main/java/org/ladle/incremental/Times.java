@@ -1,0 +1,105 @@
+package org.ladle.incremental;
+
+import static org.ladle.incremental.LoadSettings.TEXT;
+
+import java.time.DateTimeException;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.ladle.core.LadleException;
+
+/** Dates and times in PostgreSQL's ISO text. */
+final class Times {
+  private static final Pattern ISO =
+      Pattern.compile(
+          "(\\d{4,7})-(\\d\\d)-(\\d\\d)(?:[ T](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:\\.(\\d{1,9}))?)?"
+              + " ?(Z|[-+]\\d\\d(?::?\\d\\d){0,2})?)?( BC)?");
+
+  /** The wall clock as written; years before Christ count from 0 down. */
+  final LocalDateTime wall;
+
+  final Optional<ZoneOffset> offset;
+
+  private Times(LocalDateTime wall, Optional<ZoneOffset> offset) {
+    this.wall = wall;
+    this.offset = offset;
+  }
+
+  static Optional<Times> parse(String text) {
+    Matcher m = ISO.matcher(text);
+    if (!m.matches()) {
+      return Optional.empty();
+    }
+    int year = m.group(9) == null ? part(m, 1) : 1 - part(m, 1);
+    int nanos =
+        m.group(7) == null ? 0 : Integer.parseInt((m.group(7) + "00000000").substring(0, 9));
+    try {
+      return Optional.of(
+          new Times(
+              LocalDateTime.of(
+                  year, part(m, 2), part(m, 3), part(m, 4), part(m, 5), part(m, 6), nanos),
+              Optional.ofNullable(m.group(8)).map(ZoneOffset::of)));
+    } catch (DateTimeException noSuchDay) {
+      return Optional.empty();
+    }
+  }
+
+  static boolean isInfinite(String text) {
+    return text.equalsIgnoreCase("infinity") || text.equalsIgnoreCase("-infinity");
+  }
+
+  /** The text, if it is a time that no date style can misread. */
+  static String requireIso(String text) {
+    if (!isInfinite(text) && !parse(text).isPresent()) {
+      throw new LadleException(TEXT.get("value.not_iso", text));
+    }
+    return text;
+  }
+
+  /** Writes a time whose fields need not form a day of Java's calendar. */
+  static String format(boolean beforeChrist, int[] yearToSecond, int nanos, String offset) {
+    StringBuilder text = new StringBuilder(36);
+    pad(text, yearToSecond[0], 4);
+    for (int i = 1; i < yearToSecond.length; i++) {
+      pad(text.append("-- ::".charAt(i - 1)), yearToSecond[i], 2);
+    }
+    if (nanos != 0) {
+      pad(text.append('.'), nanos, 9);
+      while (text.charAt(text.length() - 1) == '0') {
+        text.setLength(text.length() - 1);
+      }
+    }
+    return text.append(offset).append(beforeChrist ? " BC" : "").toString();
+  }
+
+  static String format(LocalDateTime time, String offset) {
+    int year = time.getYear();
+    int[] fields = {
+      year > 0 ? year : 1 - year,
+      time.getMonthValue(),
+      time.getDayOfMonth(),
+      time.getHour(),
+      time.getMinute(),
+      time.getSecond()
+    };
+    return format(year <= 0, fields, time.getNano(), offset);
+  }
+
+  private static void pad(StringBuilder text, int number, int digits) {
+    int limit = 10;
+    for (int i = 1; i < digits; i++) {
+      if (number < limit) {
+        text.append('0');
+      }
+      limit *= 10;
+    }
+    text.append(number);
+  }
+
+  private static int part(Matcher matcher, int group) {
+    String digits = matcher.group(group);
+    return digits == null ? 0 : Integer.parseInt(digits);
+  }
+}

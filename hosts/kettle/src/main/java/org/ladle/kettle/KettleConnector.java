@@ -3,6 +3,7 @@ package org.ladle.kettle;
 import java.sql.Connection;
 import java.sql.SQLException;
 import org.ladle.core.step.Connector;
+import org.ladle.core.step.Passwords;
 import org.pentaho.di.core.database.Database;
 import org.pentaho.di.core.database.DatabaseMeta;
 import org.pentaho.di.core.encryption.Encr;

@@ -7,6 +7,7 @@ import org.eclipse.swt.SWT;
 import org.eclipse.swt.widgets.MessageBox;
 import org.eclipse.swt.widgets.Shell;
 import org.ladle.core.StopSignal;
+import org.ladle.core.setting.Problems;
 import org.ladle.core.setting.SettingValues;
 import org.ladle.core.step.Advisor;
 import org.ladle.core.step.SortKey;
@@ -92,7 +93,16 @@ final class Actions {
   }
 
   void sortKeys(Consumer<List<SortKey>> done) {
-    ask("dialog.sort_step", (surroundings, stop) -> advisor.sortKeys(surroundings), done);
+    ask(
+        "dialog.sort_step",
+        (surroundings, stop) -> {
+          // Sort rows takes no variables, so one that is not set would leave a field out.
+          Problems problems = new Problems(surroundings.settings().form());
+          surroundings.settings().check(problems);
+          problems.throwIfAny();
+          return advisor.sortKeys(surroundings);
+        },
+        done);
   }
 
   private <T> void ask(

@@ -230,6 +230,7 @@
               <configuration>
                 <mainClass>org.ladle.kettle.build.InjectionMembers</mainClass>
                 <classpathScope>compile</classpathScope>
+                <cleanupDaemonThreads>false</cleanupDaemonThreads>
                 <arguments>
                   <argument>${project.build.outputDirectory}</argument>
                 </arguments>

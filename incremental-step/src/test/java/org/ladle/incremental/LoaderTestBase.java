@@ -7,7 +7,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TimeZone;
@@ -92,6 +91,10 @@ abstract class LoaderTestBase {
     return element(table, xml.toString());
   }
 
+  static String[] with(String[] settings, String... more) {
+    return Stream.concat(Stream.of(settings), Stream.of(more)).toArray(String[]::new);
+  }
+
   static String keys(String names) {
     return rows("keys", "key", "name=" + names);
   }
@@ -104,9 +107,7 @@ abstract class LoaderTestBase {
   }
 
   static MemoryHost streamLoader(String... settings) {
-    List<String> all = new ArrayList<>(List.of("source_table="));
-    all.addAll(List.of(settings));
-    return step(new LoaderStep(), "source_kind=stream", all.toArray(String[]::new));
+    return step(new LoaderStep(), "source_kind=stream", with(settings, "source_table="));
   }
 
   static MemoryHost input(String... settings) {

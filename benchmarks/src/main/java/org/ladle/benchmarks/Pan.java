@@ -30,9 +30,10 @@ final class Pan implements AutoCloseable {
   private final Path home;
 
   Pan(Path zip) throws IOException {
-    script = Path.of(System.getenv().getOrDefault("PDI_HOME", ""), "pan.sh").toAbsolutePath();
-    if (!Files.isRegularFile(script)) {
-      throw new Failure("There is no " + script + ". Set PDI_HOME to PDI's data-integration.");
+    String pdi = System.getenv().getOrDefault("PDI_HOME", "");
+    script = Path.of(pdi, "pan.sh").toAbsolutePath();
+    if (pdi.isBlank() || !Files.isRegularFile(script)) {
+      throw new Failure("Set PDI_HOME to the folder that holds pan.sh. It is \"" + pdi + "\".");
     }
     if (!Files.isRegularFile(zip)) {
       throw new Failure("There is no " + zip + ". Start the benchmarks with benchmarks/run.");

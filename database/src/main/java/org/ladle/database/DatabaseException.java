@@ -24,9 +24,11 @@ public final class DatabaseException extends LadleException {
     return false;
   }
 
-  /** Whether a row broke a constraint. */
-  public boolean isViolation() {
-    return is("23");
+  /**
+   * Whether the same work may well succeed next time: a deadlock, a conflict, a lost connection.
+   */
+  public boolean isPassing() {
+    return is("40001", "40P01") || isDisconnect();
   }
 
   /** Whether the connection is gone. */

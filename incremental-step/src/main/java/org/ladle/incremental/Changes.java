@@ -14,6 +14,11 @@ final class Changes implements AutoCloseable {
 
   private final Spool spool = new Spool();
 
+  /** The first and the last row of each transaction that has been committed. */
+  private final List<long[]> confirmed = new ArrayList<>();
+
+  private long pending = 1;
+
   /** The key's fields, or its columns where they are looked up, then the change. */
   static List<Column> columns(Shape shape) {
     List<Column> columns = new ArrayList<>();
@@ -25,6 +30,7 @@ final class Changes implements AutoCloseable {
   }
 
   void collect(Load load) {
+    pending = spool.size() + 1;
     String keys = Slot.names(load.shape.businessKeys());
     load.session.copyOut(
         "SELECT DISTINCT "
@@ -38,12 +44,19 @@ final class Changes implements AutoCloseable {
     spool.flush();
   }
 
+  /** What was collected last has been committed. */
+  void confirm() {
+    confirmed.add(new long[] {pending, spool.size()});
+  }
+
   void emit(Shape shape, RunContext context) {
     List<Column> columns = columns(shape);
     Outlet outlet = context.output(HostTypes.layout(columns));
     RowDecoder decoder = new RowDecoder(columns, Collections.emptyList(), moved -> {});
-    for (long n = 1; n <= spool.size(); n++) {
-      outlet.emit(decoder.row((byte[]) spool.get(n)));
+    for (long[] rows : confirmed) {
+      for (long n = rows[0]; n <= rows[1]; n++) {
+        outlet.emit(decoder.row((byte[]) spool.get(n)));
+      }
     }
   }
 

@@ -66,7 +66,10 @@ final class DirectLoad {
                 progress.advance();
               });
     } catch (DatabaseException ofTheSource) {
-      // The target has refused nothing, so there is nothing to try again.
+      if (ofTheSource.isPassing()) {
+        throw ofTheSource;
+      }
+      // The target has refused nothing, so the staged way would fare no better.
       throw new LadleException(LadleException.describe(ofTheSource), ofTheSource);
     }
     long inserted = copy.finish();

@@ -18,10 +18,12 @@ final class Load {
   /** Whether it only counts. It then writes to nothing but temporary tables. */
   final boolean dry;
 
-  final Outcome outcome = new Outcome();
-  final Counts counts = outcome.counts;
+  final Outcome outcome;
+  final Counts counts;
 
-  Load(Plan plan, Session session, RunContext context) {
+  Load(Plan plan, Session session, RunContext context, Outcome outcome) {
+    this.outcome = outcome;
+    this.counts = outcome.counts;
     this.plan = plan;
     this.shape = plan.shape;
     this.session = session;

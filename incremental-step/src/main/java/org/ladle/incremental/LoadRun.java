@@ -8,6 +8,7 @@ import org.ladle.core.LadleException;
 import org.ladle.core.StopSignal;
 import org.ladle.core.step.RunContext;
 import org.ladle.core.step.RunContext.Counter;
+import org.ladle.database.DatabaseException;
 import org.ladle.database.Session;
 import org.ladle.incremental.Choices.Output;
 
@@ -40,12 +41,14 @@ final class LoadRun {
   }
 
   private void loadAll(Changes changes) {
-    try (Session session = Session.open(plan.target.connector, context)) {
-      if (!dry) {
-        new RunLog(session, plan).prepare();
-      }
+    try {
       do {
-        total.add(load(new Load(plan, session, context), changes));
+        Outcome outcome = transaction(changes);
+        changes.confirm();
+        total.add(outcome);
+        context.count(Counter.INPUT, plan.streamed ? 0 : outcome.counts.read);
+        context.count(Counter.OUTPUT, dry ? 0 : outcome.counts.inserted);
+        context.count(Counter.UPDATED, dry ? 0 : outcome.counts.updated);
       } while (!total.resumeKey.isEmpty());
     } catch (RuntimeException failure) {
       recordFailure(failure);
@@ -53,7 +56,51 @@ final class LoadRun {
     }
   }
 
-  private Outcome load(Load load, Changes changes) {
+  /**
+   * Starts over after a passing fault, unless rows have been taken or sent that cannot be again.
+   */
+  private Outcome transaction(Changes changes) {
+    Retries retries = new Retries(context);
+    while (true) {
+      Outcome outcome = new Outcome();
+      try (Session session = Session.open(plan.target.connector, context)) {
+        if (!dry) {
+          new RunLog(session, plan).prepare();
+        }
+        load(new Load(plan, session, context, outcome), changes);
+        return outcome;
+      } catch (DatabaseException e) {
+        if (outcome.committing && e.isDisconnect() && wasCommitted(outcome)) {
+          return outcome;
+        }
+        if (plan.streamed || outcome.sentRejects) {
+          throw e;
+        }
+        retries.pauseOrThrow(e);
+      }
+    }
+  }
+
+  /** Finds out what became of a commit whose answer was lost: its row in the log of runs tells. */
+  private boolean wasCommitted(Outcome outcome) {
+    Retries retries = new Retries(context);
+    while (true) {
+      try (Session session = Session.open(plan.target.connector, context)) {
+        session.begin(Session.Mode.WRITE, plan.lockTimeoutSeconds);
+        // The lock is free only once the server has finished that transaction, one way or the
+        // other.
+        OwnTables.lock(session, plan.target.name, true);
+        return new RunLog(session, plan).has(outcome);
+      } catch (DatabaseException e) {
+        if (!retries.pause(e)) {
+          throw new LadleException(
+              TEXT.get("run.commit_unknown", plan.target.name, e.getMessage()), e);
+        }
+      }
+    }
+  }
+
+  private void load(Load load, Changes changes) {
     Outcome outcome = load.outcome;
     load.begin();
     try (Rejects rejects = new Rejects(load)) {
@@ -75,12 +122,9 @@ final class LoadRun {
       load.session.rollback();
     } else {
       new RunLog(load.session, plan).recordLoad(outcome);
+      outcome.committing = true;
       load.session.commit();
-      context.count(Counter.OUTPUT, load.counts.inserted);
-      context.count(Counter.UPDATED, load.counts.updated);
     }
-    context.count(Counter.INPUT, plan.streamed ? 0 : load.counts.read);
-    return outcome;
   }
 
   /** Stages the rows; nothing where they went straight into the target. */

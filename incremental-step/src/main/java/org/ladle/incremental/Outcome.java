@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.ladle.core.row.Field;
@@ -50,6 +51,12 @@ final class Outcome {
 
   /** The last key of a chunk that is not the last one; else empty. */
   List<String> resumeKey = Collections.emptyList();
+
+  /** Tells the transaction's row in the log of runs from all others. */
+  final String token = UUID.randomUUID().toString();
+
+  boolean sentRejects;
+  boolean committing;
 
   private final long started = System.nanoTime();
 

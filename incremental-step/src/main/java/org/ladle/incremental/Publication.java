@@ -13,6 +13,8 @@ import org.ladle.database.Session;
 
 /** Brings a delivery into the target. */
 final class Publication {
+  private static final String DEADLOCK = "40P01";
+
   private final Load load;
   private final Plan plan;
   private final Session session;
@@ -113,13 +115,18 @@ final class Publication {
       }
       return sound;
     }
-    Optional<DatabaseException> violation =
-        session.attempt(
-            () -> {
-              merge.write(delta);
-              session.execute("SET CONSTRAINTS ALL IMMEDIATE");
-            },
-            "23");
+    Runnable statements =
+        () -> {
+          merge.write(delta);
+          session.execute("SET CONSTRAINTS ALL IMMEDIATE");
+        };
+    // A deadlock undoes only these statements. The stage stays, so even a stream can try again.
+    Retries retries = new Retries(load.context);
+    Optional<DatabaseException> violation = session.attempt(statements, "23", DEADLOCK);
+    while (violation.isPresent() && violation.get().is(DEADLOCK)) {
+      retries.pauseOrThrow(violation.get());
+      violation = session.attempt(statements, "23", DEADLOCK);
+    }
     if (violation.isPresent() && !screening.refuseOffenders()) {
       throw violation.get();
     }

@@ -49,6 +49,7 @@ final class Rejects implements AutoCloseable {
               Object kept = spool.get(Long.parseLong(String.valueOf(mark.get(0))));
               Object[] row =
                   kept instanceof byte[] ? texts((byte[]) kept, names, distinct) : (Object[]) kept;
+              load.outcome.sentRejects = true;
               load.context.reject(
                   layout, row, String.valueOf(mark.get(1)), String.valueOf(mark.get(2)));
               load.context.throwIfStopped();

@@ -64,7 +64,7 @@ final class RunLog {
             + "  target_table text NOT NULL,\n  source_id text NOT NULL,\n  target_filter text NOT NULL,\n"
             + "  step_name text,\n  status text NOT NULL,\n  finished_at timestamptz NOT NULL,\n%2$s"
             + "  watermark_from text,\n  watermark_to text,\n  strategy text,\n  seconds double precision,\n"
-            + "  signature text NOT NULL,\n  resume_key text[] NOT NULL,\n  error text,\n"
+            + "  token text NOT NULL,\n  signature text NOT NULL,\n  resume_key text[] NOT NULL,\n  error text,\n"
             + "  PRIMARY KEY (target_table, run_id)\n)",
         own(schema).sql(), counts);
   }
@@ -112,6 +112,12 @@ final class RunLog {
     return new Catalog(session).exists(table) && session.holds("EXISTS (SELECT" + loads() + ")");
   }
 
+  /** Whether this transaction has been committed. */
+  boolean has(Outcome outcome) {
+    return session.holds(
+        "EXISTS (SELECT" + loads() + " AND token = " + Sql.literal(outcome.token) + ")");
+  }
+
   void recordLoad(Outcome outcome) {
     Map<String, String> row = new LinkedHashMap<>();
     outcome.counts.named().forEach((name, count) -> row.put(name, count.toString()));
@@ -141,6 +147,7 @@ final class RunLog {
     row.put("status", Sql.literal(Setting.stored(status)));
     row.put("finished_at", "clock_timestamp()");
     row.put("seconds", Double.toString(outcome.seconds()));
+    row.put("token", Sql.literal(outcome.token));
     row.put("signature", Sql.literal(plan.signature()));
     row.put("resume_key", "ARRAY[" + Sql.list(resumeKey, Sql::literal) + "]::text[]");
     session.execute(

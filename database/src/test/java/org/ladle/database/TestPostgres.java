@@ -1,57 +1,66 @@
 package org.ladle.database;
 
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.ladle.core.step.Connector;
 
-/** A new, empty database on the one embedded PostgreSQL of this JVM. Its zone is UTC. */
+/**
+ * A new, empty database, by default on the one embedded PostgreSQL of this JVM. Its zone is UTC.
+ * With the property {@code ladle.pooled}, {@link #open} reaches that server through PgBouncer.
+ */
 public final class TestPostgres implements Connector, AutoCloseable {
   private static final AtomicInteger DATABASES = new AtomicInteger();
   private static EmbeddedPostgres server;
+  private static TestPooler pooler;
 
   private final String name;
+  private final int port;
   private final String database = "test" + DATABASES.incrementAndGet();
-  private final Connection own;
+  private Connection own;
 
   /** The name is that of the connection, as a step's settings give it. */
   public TestPostgres(String name) {
+    this(name, server().getPort());
+  }
+
+  public TestPostgres(String name, TestServer on) {
+    this(name, on.port());
+  }
+
+  private TestPostgres(String name, int port) {
     this.name = name;
-    try (Connection admin = server().getPostgresDatabase().getConnection()) {
-      admin.createStatement().execute("CREATE DATABASE " + database);
-      admin.createStatement().execute("ALTER DATABASE " + database + " SET TimeZone = 'UTC'");
-      own = open();
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
-    execute("SET TimeZone = 'UTC'; SET lock_timeout = '60s'");
+    this.port = port;
+    administer("CREATE DATABASE " + database);
+    administer("ALTER DATABASE " + database + " SET TimeZone = 'UTC'");
+    reconnect();
   }
 
   private static synchronized EmbeddedPostgres server() {
     if (server == null) {
-      try {
-        server =
-            EmbeddedPostgres.builder()
-                .setPGStartupWait(Duration.ofMinutes(2))
-                .setServerConfig("listen_addresses", "127.0.0.1")
-                .setServerConfig("max_prepared_transactions", "4")
-                .setServerConfig("autovacuum", "off")
-                .start();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
+      server = Waiting.get(TestServer.builder()::start);
+      if (Boolean.getBoolean("ladle.pooled")) {
+        pooler = Waiting.get(() -> new TestPooler(server.getPort()));
+        Runtime.getRuntime().addShutdownHook(new Thread(pooler::close));
       }
     }
     return server;
+  }
+
+  /** Gives {@link #execute} and {@link #rows} a new connection, as they need after a crash. */
+  public void reconnect() {
+    if (own != null) {
+      Waiting.run(own::close);
+    }
+    own = Waiting.get(() -> openAs("postgres"));
+    execute("SET TimeZone = 'UTC'; SET lock_timeout = '60s'");
   }
 
   @Override
@@ -60,7 +69,7 @@ public final class TestPostgres implements Connector, AutoCloseable {
   }
 
   public int port() {
-    return server().getPort();
+    return port;
   }
 
   public String database() {
@@ -70,12 +79,52 @@ public final class TestPostgres implements Connector, AutoCloseable {
   /** Connects as the superuser postgres; any password does. */
   @Override
   public Connection open() throws SQLException {
-    return openAs("postgres");
+    boolean pooled = pooler != null && port == server.getPort();
+    return connect(pooled ? pooler.port() : port, database, "postgres");
   }
 
   public Connection openAs(String user) throws SQLException {
+    return connect(port, database, user);
+  }
+
+  /** This database as a user reaches it on some port: that of a proxy, a pooler or a standby. */
+  public Connector via(int otherPort, String user) {
+    return new Connector() {
+      @Override
+      public String name() {
+        return name;
+      }
+
+      @Override
+      public Connection open() throws SQLException {
+        return connect(otherPort, database + "?ApplicationName=step", user);
+      }
+    };
+  }
+
+  /** The sessions opened by {@link #via}, and all temporary tables and advisory locks. */
+  public List<String> leftovers() {
+    return rows(
+        """
+        SELECT 'session ' || state || ': ' || query FROM pg_stat_activity
+          WHERE datname = current_database() AND application_name = 'step'
+        UNION ALL SELECT 'table ' || relname FROM pg_class WHERE relpersistence = 't'
+        UNION ALL SELECT 'lock ' || objid FROM pg_locks JOIN pg_database d ON d.oid = database
+          WHERE datname = current_database() AND locktype = 'advisory'
+        """);
+  }
+
+  private static Connection connect(int port, String database, String user) throws SQLException {
     return DriverManager.getConnection(
-        "jdbc:postgresql://127.0.0.1:" + port() + "/" + database, user, "");
+        "jdbc:postgresql://127.0.0.1:" + port + "/" + database, user, "");
+  }
+
+  private void administer(String sql) {
+    try (Connection admin = connect(port, "postgres", "postgres")) {
+      admin.createStatement().execute(sql);
+    } catch (SQLException e) {
+      throw new IllegalStateException(sql, e);
+    }
   }
 
   /** Runs and commits statements. */
@@ -112,11 +161,13 @@ public final class TestPostgres implements Connector, AutoCloseable {
 
   @Override
   public void close() {
-    try (Connection admin = server().getPostgresDatabase().getConnection()) {
-      own.close();
-      admin.createStatement().execute("DROP DATABASE " + database + " WITH (FORCE)");
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
+    Waiting.run(own::close);
+    // PostgreSQL 12 has no DROP DATABASE WITH (FORCE).
+    administer("ALTER DATABASE " + database + " ALLOW_CONNECTIONS false");
+    administer(
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '"
+            + database
+            + "'");
+    administer("DROP DATABASE " + database);
   }
 }

@@ -1,0 +1,18 @@
+package org.ladle.hop;
+
+import org.apache.hop.core.annotations.Transform;
+import org.ladle.incremental.LoaderStep;
+
+/** The Timestamp Incremental Loader in Hop. */
+@Transform(
+    id = "TimestampIncrementalLoader",
+    name = "i18n::loader.name",
+    description = "i18n::loader.description",
+    categoryDescription = "i18n:org.apache.hop.pipeline.transform:BaseTransform.Category.Output",
+    classLoaderGroup = LadleMeta.CLASS_LOADER_GROUP,
+    isIncludeJdbcDrivers = true)
+public final class LoaderMeta extends LadleMeta {
+  public LoaderMeta() {
+    super(new LoaderStep());
+  }
+}

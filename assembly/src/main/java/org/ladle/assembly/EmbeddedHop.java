@@ -79,7 +79,7 @@ final class EmbeddedHop implements Host {
   /** Starts a JVM in this Hop's folder, with Hop on its class path. */
   Run java(List<String> arguments) throws IOException {
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(JAVA);
     command.addAll(JAVA_OPTIONS);
     command.add("-DHOP_METADATA_FOLDER=" + home.resolve(SAMPLES + "/metadata"));
     command.addAll(List.of("-cp", String.join(File.pathSeparator, classPath)));

@@ -7,6 +7,8 @@ import java.util.Map;
 
 /** A real host with the real zip installed in a private folder. Each run is a process. */
 interface Host {
+  String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
   /** Runs are short, so start-up counts for more than peak speed. */
   List<String> JAVA_OPTIONS =
       List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dfile.encoding=UTF-8");

@@ -45,7 +45,7 @@ final class Hosts {
   /** Runs {@code KettleDriver.java}, which does through Kettle's API what only Spoon offers. */
   static Outcome driveKettle(List<String> arguments) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(Host.JAVA);
     command.addAll(Host.JAVA_OPTIONS);
     for (String opened : List.of("java.net", "java.lang", "sun.net.www.protocol.jar")) {
       command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");

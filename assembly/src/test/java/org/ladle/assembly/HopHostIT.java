@@ -1,0 +1,7 @@
+package org.ladle.assembly;
+
+public class HopHostIT extends HostContract {
+  public HopHostIT() {
+    super(Runner.HOP);
+  }
+}

@@ -177,8 +177,8 @@ public class PagilaIT {
             </lookups>
             """);
     Path folder = Hosts.folder("star");
-    String entry = "<entry><name>%d</name><type>%s</type><nr>0</nr><draw>Y</draw>%s</entry>";
-    StringBuilder entries = new StringBuilder(entry.formatted(0, "SPECIAL", "<start>Y</start>"));
+    String entry = "<entry><name>%s</name><type>%s</type><nr>0</nr><draw>Y</draw>%s</entry>";
+    StringBuilder entries = new StringBuilder(entry.formatted("START", "SPECIAL", "<start>Y</start>"));
     StringBuilder hops = new StringBuilder();
     for (int i = 1; i <= loads.size(); i++) {
       Flow flow = flow().then("load", Flow.LOADER, load(loads.get(i - 1)));
@@ -186,10 +186,10 @@ public class PagilaIT {
       entries.append(entry.formatted(i, "TRANS", "<filename>" + file + "</filename>"));
       hops.append(
           """
-          <hop><from>%d</from><to>%d</to><from_nr>0</from_nr><to_nr>0</to_nr><enabled>Y</enabled>
-          <evaluation>Y</evaluation></hop>
+          <hop><from>%s</from><to>%d</to><from_nr>0</from_nr><to_nr>0</to_nr><enabled>Y</enabled>
+          <evaluation>Y</evaluation><unconditional>%s</unconditional></hop>
           """
-              .formatted(i - 1, i));
+              .formatted(i == 1 ? "START" : i - 1, i, i == 1 ? "Y" : "N"));
     }
     String xml = "<job><name>star</name>%s<entries>%s</entries><hops>%s</hops></job>";
     return Files.writeString(

@@ -15,6 +15,12 @@
       <groupId>org.ladle</groupId>
       <artifactId>ladle-database</artifactId>
     </dependency>
+    <!-- The last release whose jar is Java 8 bytecode. -->
+    <dependency>
+      <groupId>com.github.jsqlparser</groupId>
+      <artifactId>jsqlparser</artifactId>
+      <version>4.9</version>
+    </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>

@@ -1,0 +1,54 @@
+package org.ladle.view.algorithm;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A view's aliases, numbered from 0, with the table of each and which of them are joined. */
+public final class JoinGraph {
+  private final List<Integer> tables;
+  private final List<BitSet> neighbours = new ArrayList<>();
+
+  /**
+   * Makes the graph.
+   *
+   * @param tables for each alias, the number of its table within the group
+   * @param joins pairs of aliases
+   */
+  public JoinGraph(List<Integer> tables, List<int[]> joins) {
+    this.tables = new ArrayList<>(tables);
+    tables.forEach(table -> neighbours.add(new BitSet()));
+    for (int[] join : joins) {
+      neighbours.get(join[0]).set(join[1]);
+      neighbours.get(join[1]).set(join[0]);
+    }
+  }
+
+  public List<Integer> aliases() {
+    return IntStream.range(0, tables.size()).boxed().collect(Collectors.toList());
+  }
+
+  int table(int alias) {
+    return tables.get(alias);
+  }
+
+  /** The other aliases that joins reach from this one, each joined to one before it. */
+  public List<Integer> route(int from) {
+    return route(from, aliases());
+  }
+
+  /** The same, keeping to some aliases. */
+  List<Integer> route(int from, Collection<Integer> within) {
+    List<Integer> route = new ArrayList<>();
+    route.add(from);
+    for (int i = 0; i < route.size(); i++) {
+      neighbours.get(route.get(i)).stream()
+          .filter(next -> within.contains(next) && !route.contains(next))
+          .forEachOrdered(route::add);
+    }
+    return route.subList(1, route.size());
+  }
+}

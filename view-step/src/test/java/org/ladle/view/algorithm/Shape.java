@@ -1,0 +1,70 @@
+package org.ladle.view.algorithm;
+
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * Views over tables whose rows are {@code (key, x, y)}. A view shows x and y of each alias, so its
+ * rows repeat.
+ *
+ * @param sources for each table, its source
+ */
+record Shape(String name, List<Integer> sources, boolean keyed, List<Query> views) {
+  static final int X = 1;
+  static final int Y = 2;
+
+  /** An equality between columns of two aliases. */
+  record On(int left, int leftColumn, int right, int rightColumn) {}
+
+  /** A view: the table of each alias, and the equalities. */
+  record Query(List<Integer> tables, List<On> joins) {
+    JoinGraph graph() {
+      return new JoinGraph(
+          tables, joins.stream().map(on -> new int[] {on.left(), on.right()}).toList());
+    }
+  }
+
+  static final Shape CHAIN =
+      new Shape("chain", List.of(0, 1, 2), true, List.of(chain(0, 1, 2), chain(1, 2)));
+  static final Shape OVERLAPPING =
+      new Shape("overlapping", List.of(0, 1, 2), true, List.of(chain(0, 1), chain(1, 2), chain(2)));
+  static final Shape STAR =
+      new Shape(
+          "star",
+          List.of(0, 1, 2, 3),
+          true,
+          List.of(
+              new Query(
+                  List.of(1, 2, 0, 3),
+                  List.of(new On(2, X, 0, X), new On(2, Y, 1, X), new On(2, X, 3, Y)))));
+  static final Shape CYCLE =
+      new Shape(
+          "cycle",
+          List.of(0, 1, 2),
+          true,
+          List.of(
+              new Query(
+                  List.of(0, 1, 2),
+                  List.of(new On(0, Y, 1, X), new On(1, Y, 2, X), new On(2, Y, 0, X)))));
+  static final Shape SELF_JOIN =
+      new Shape("self-join", List.of(0, 1), true, List.of(chain(0, 1, 0), chain(0, 0)));
+  static final Shape SHARED_SOURCE =
+      new Shape("two tables in a source", List.of(0, 1, 0), true, CHAIN.views());
+  static final Shape KEYLESS = new Shape("keyless", List.of(0, 1, 1), false, CHAIN.views());
+
+  static final List<Shape> ALL =
+      List.of(CHAIN, OVERLAPPING, STAR, CYCLE, SELF_JOIN, SHARED_SOURCE, KEYLESS);
+
+  /** Each alias's y equals the next one's x. */
+  static Query chain(Integer... tables) {
+    return new Query(
+        List.of(tables),
+        IntStream.range(1, tables.length)
+            .mapToObj(alias -> new On(alias - 1, Y, alias, X))
+            .toList());
+  }
+
+  int sourceCount() {
+    return (int) sources.stream().distinct().count();
+  }
+}

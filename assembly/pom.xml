@@ -58,6 +58,13 @@
       <type>test-jar</type>
     </dependency>
     <dependency>
+      <groupId>org.ladle</groupId>
+      <artifactId>ladle-view-step</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
     </dependency>

@@ -29,6 +29,10 @@
       <artifactId>ladle-incremental-step</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.ladle</groupId>
+      <artifactId>ladle-view-step</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.hop</groupId>
       <artifactId>hop-core</artifactId>
       <scope>provided</scope>

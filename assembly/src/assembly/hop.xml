@@ -29,6 +29,7 @@
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
         <include>org.ladle:*</include>
+        <include>com.github.jsqlparser:jsqlparser</include>
       </includes>
       <excludes>
         <exclude>org.ladle:ladle-hop</exclude>

@@ -17,6 +17,15 @@
       <source>../LICENSE</source>
     </file>
   </files>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>com.github.jsqlparser:jsqlparser</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
   <fileSets>
     <fileSet>
       <directory>../hosts/kettle-build/target/help</directory>

@@ -25,7 +25,11 @@ public class ZipsIT {
     Map<String, byte[]> zip = entries(Built.KETTLE_ZIP.path());
 
     assertThat(zip.keySet().stream().filter(name -> !name.matches("ladle/(samples|help)/.*")))
-        .containsExactly("ladle/LICENSE", "ladle/ladle-" + VERSION + ".jar", "ladle/version.xml");
+        .containsExactly(
+            "ladle/LICENSE",
+            "ladle/ladle-" + VERSION + ".jar",
+            "ladle/lib/jsqlparser-4.9.jar",
+            "ladle/version.xml");
     assertThat(zip.keySet()).containsAll(samples("ladle/samples/", ".ktr", ".kjb", ".sql"));
     assertThat(zip.get("ladle/help/filter.html")).asString().contains("Sorted Duplicate Filter");
     assertThat(zip.get("ladle/version.xml")).asString().contains(">" + VERSION + "</version>");
@@ -60,6 +64,7 @@ public class ZipsIT {
         .containsExactly(
             "./LICENSE",
             "./ladle-hop.jar",
+            "./lib/jsqlparser-4.9.jar",
             "./lib/ladle-core.jar",
             "./lib/ladle-database.jar",
             "./lib/ladle-dedup-step.jar",

@@ -75,7 +75,8 @@ record Bag(Shape.Query view, Fault fault, Map<Map<Integer, List<Integer>>, Integ
   boolean hasKeysOf(Map<Integer, List<Integer>> row) {
     return counts.keySet().stream()
         .anyMatch(
-            own -> own.keySet().stream().allMatch(a -> own.get(a).get(0).equals(row.get(a).get(0))));
+            own ->
+                own.keySet().stream().allMatch(a -> own.get(a).get(0).equals(row.get(a).get(0))));
   }
 
   Bag where(BiPredicate<Map<Integer, List<Integer>>, Integer> test) {

@@ -142,7 +142,8 @@ public class SchedulerTest {
 
   private static Simulation filled(Algorithm algorithm) {
     Simulation simulation = calm(List.of(Shape.chain(0, 1, 2)), algorithm);
-    IntStream.range(0, 3).forEach(t -> simulation.sources.commit(new Write(t, List.of(0, 0, 0), 1)));
+    IntStream.range(0, 3)
+        .forEach(t -> simulation.sources.commit(new Write(t, List.of(0, 0, 0), 1)));
     simulation.run(0);
     simulation.queries = 0;
     return simulation;

@@ -160,7 +160,9 @@ final class Simulation {
 
     private static String text(Map<Integer, List<Integer>> row) {
       return new TreeMap<>(row)
-          .values().stream().map(r -> r.get(1) + "," + r.get(2) + ";").collect(Collectors.joining());
+          .values().stream()
+              .map(r -> r.get(1) + "," + r.get(2) + ";")
+              .collect(Collectors.joining());
     }
 
     @Override

@@ -1,0 +1,2 @@
+DROP SCHEMA IF EXISTS ladle_views CASCADE;
+CREATE SCHEMA ladle_views;

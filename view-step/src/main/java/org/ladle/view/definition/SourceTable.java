@@ -1,0 +1,74 @@
+package org.ladle.view.definition;
+
+import static java.util.stream.Collectors.toList;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.ladle.database.Column;
+import org.ladle.database.Table;
+import org.ladle.database.TableName;
+
+/** A table of a source, with the columns that the group's views need of it. */
+public final class SourceTable {
+  private final String source;
+  private final Table table;
+  private final boolean child;
+  private final Set<String> looselyEqual;
+  private final Set<Column> needed = new HashSet<>();
+  private boolean keyed;
+
+  SourceTable(String source, Table table, boolean child, Set<String> looselyEqual) {
+    this.source = source;
+    this.table = table;
+    this.child = child;
+    this.looselyEqual = looselyEqual;
+  }
+
+  public String source() {
+    return source;
+  }
+
+  public TableName name() {
+    return table.name();
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  /** Whether rows can be written by a statement that names another table. */
+  public boolean isInHierarchy() {
+    return child || table.isPartitioned();
+  }
+
+  /** The needed columns, in the table's order. */
+  public List<Column> columns() {
+    return table.columns().stream().filter(needed::contains).collect(toList());
+  }
+
+  /** The primary key, if a view needs it. */
+  public List<Column> key() {
+    return columns().stream()
+        .filter(column -> keyed && table.primaryKey().contains(column.name()))
+        .collect(toList());
+  }
+
+  /** Whether the column's collation holds different texts to be equal. */
+  boolean isLooselyEqual(Column column) {
+    return looselyEqual.contains(column.name());
+  }
+
+  void need(Column column) {
+    needed.add(column);
+  }
+
+  void needKey() {
+    keyed = true;
+  }
+
+  @Override
+  public String toString() {
+    return source + "." + table.name();
+  }
+}

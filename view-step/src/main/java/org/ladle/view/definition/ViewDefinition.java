@@ -1,0 +1,63 @@
+package org.ladle.view.definition;
+
+import static java.util.stream.Collectors.toList;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.ladle.view.algorithm.Algorithm;
+import org.ladle.view.algorithm.JoinGraph;
+
+/** A view whose names have all been found in the sources. */
+public final class ViewDefinition {
+  private final String name;
+  private final Algorithm algorithm;
+  final List<SourceTable> tables = new ArrayList<>();
+  final Map<String, Term<AliasColumn>> outputs = new LinkedHashMap<>();
+  final List<Term<AliasColumn>> joins = new ArrayList<>();
+  final List<Term<AliasColumn>> filters = new ArrayList<>();
+
+  ViewDefinition(String name, Algorithm algorithm) {
+    this.name = name;
+    this.algorithm = algorithm;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Algorithm algorithm() {
+    return algorithm;
+  }
+
+  /** The table of each alias. */
+  public List<SourceTable> tables() {
+    return Collections.unmodifiableList(tables);
+  }
+
+  /** The view's columns by name, in order. */
+  public Map<String, Term<AliasColumn>> outputs() {
+    return Collections.unmodifiableMap(outputs);
+  }
+
+  /** The equalities between a column of one alias and a column of another. */
+  public List<Term<AliasColumn>> joins() {
+    return Collections.unmodifiableList(joins);
+  }
+
+  /** All other conditions. */
+  public List<Term<AliasColumn>> filters() {
+    return Collections.unmodifiableList(filters);
+  }
+
+  /** The graph of its joins, with each table numbered by its place in this list. */
+  public JoinGraph graph(List<SourceTable> numbering) {
+    return new JoinGraph(
+        tables.stream().map(numbering::indexOf).collect(toList()),
+        joins.stream()
+            .map(join -> join.columns().stream().mapToInt(AliasColumn::alias).toArray())
+            .collect(toList()));
+  }
+}

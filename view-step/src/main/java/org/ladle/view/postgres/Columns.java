@@ -1,0 +1,64 @@
+package org.ladle.view.postgres;
+
+import static java.util.stream.Collectors.toList;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.ladle.database.Column;
+import org.ladle.database.Sql;
+import org.ladle.view.definition.AliasColumn;
+import org.ladle.view.definition.SourceTable;
+import org.ladle.view.definition.ViewDefinition;
+
+/** The names and types of source columns on their way to the warehouse. Enums travel as text. */
+final class Columns {
+  private Columns() {}
+
+  /** Its name in its table's log and work table. */
+  static String slot(SourceTable table, Column column) {
+    return "c" + (table.columns().indexOf(column) + 1);
+  }
+
+  /** Its name in rows over several aliases. */
+  static String name(AliasColumn column) {
+    return "a" + column.alias() + slot(column.table(), column.column());
+  }
+
+  static List<AliasColumn> of(ViewDefinition view, int alias) {
+    return of(view, alias, view.tables().get(alias).columns());
+  }
+
+  static List<AliasColumn> keyOf(ViewDefinition view, int alias) {
+    return of(view, alias, view.tables().get(alias).key());
+  }
+
+  private static List<AliasColumn> of(ViewDefinition view, int alias, List<Column> columns) {
+    SourceTable table = view.tables().get(alias);
+    return columns.stream().map(column -> new AliasColumn(alias, table, column)).collect(toList());
+  }
+
+  /** {@code , c1, c2} and so on. */
+  static String slots(SourceTable table) {
+    return each(table.columns(), column -> slot(table, column));
+  }
+
+  /** Items that continue a list: each has a comma before it. */
+  static <T> String each(List<T> items, Function<T, String> sql) {
+    return items.stream().map(item -> ", " + sql.apply(item)).collect(Collectors.joining());
+  }
+
+  static String type(Column column) {
+    return column.type().isEnum() ? "text" : column.type().sql();
+  }
+
+  /** Its type without length or precision: a cast to that cuts and rounds nothing. */
+  static String wideType(Column column) {
+    return column.type().isEnum() ? "text" : "pg_catalog." + Sql.name(column.type().name());
+  }
+
+  /** Its value in a row of the source's table. */
+  static String read(String row, Column column) {
+    return row + "." + column.sql() + (column.type().isEnum() ? "::text" : "");
+  }
+}

@@ -1,0 +1,209 @@
+package org.ladle.view.postgres;
+
+import static java.util.stream.Collectors.toList;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.ladle.database.Session;
+import org.ladle.database.Sql;
+import org.ladle.view.algorithm.Action;
+import org.ladle.view.algorithm.Algorithm;
+import org.ladle.view.algorithm.JoinGraph;
+import org.ladle.view.algorithm.View;
+import org.ladle.view.definition.AliasColumn;
+import org.ladle.view.definition.SourceTable;
+import org.ladle.view.definition.ViewDefinition;
+
+/** A view during one round: what the algorithms ask for, done in SQL. */
+final class LiveView implements View<SqlRows> {
+  private static final int KEYS_PER_STATEMENT = 10_000;
+
+  private final ViewDefinition view;
+  private final LiveRound round;
+  private final Workspace workspace;
+  private final Session warehouse;
+  private final JoinGraph graph;
+  private final StoredView stored;
+  private final int load;
+  private long allowance;
+
+  /**
+   * Makes the view.
+   *
+   * @param allowance the most rows that answers may bring before a rebuild is the cheaper way
+   */
+  LiveView(ViewDefinition view, LiveRound round, Site site, int load, long allowance) {
+    this.view = view;
+    this.round = round;
+    this.workspace = site.workspace;
+    this.warehouse = site.warehouse;
+    this.graph = view.graph(site.group.tables());
+    this.stored = site.stored(view);
+    this.load = load;
+    this.allowance = allowance;
+  }
+
+  @Override
+  public JoinGraph graph() {
+    return graph;
+  }
+
+  @Override
+  public Algorithm algorithm() {
+    return view.algorithm();
+  }
+
+  @Override
+  public SqlRows changes(int alias, int after, int upTo) {
+    SourceTable table = view.tables().get(alias);
+    if (!round.touches(table, after, upTo)) {
+      return none(alias);
+    }
+    String rows =
+        String.format(
+            "SELECT n%s FROM %s WHERE tag > %s AND tag <= %s",
+            Columns.slots(table), workspace.name(table), after, upTo);
+    List<String> slots =
+        table.columns().stream().map(column -> Columns.slot(table, column)).collect(toList());
+    int tag = workspace.newTag();
+    return warehouse
+        .query(
+            "WITH kept AS ("
+                + keep(table, tag, "(" + SqlRows.net(rows, slots) + ") r")
+                + " RETURNING n) SELECT bool_or(n > 0), bool_or(n < 0) FROM kept",
+            row -> tagged(alias, tag).knowing(row.getBoolean(1), row.getBoolean(2)))
+        .get(0);
+  }
+
+  @Override
+  public SqlRows ask(SqlRows partial, int alias) {
+    if (partial.isEmpty()) {
+      return none(alias);
+    }
+    SourceTable table = view.tables().get(alias);
+    List<List<AliasColumn>> joins = partial.joinsTo(alias);
+    int tag = workspace.newTag();
+    long rows = 0;
+    warehouse.execute("DECLARE ladle_keys NO SCROLL CURSOR FOR " + keyArrays(partial, joins));
+    List<String> arrays = nextArrays();
+    if (!arrays.isEmpty()) {
+      Feed feed = round.feed(table);
+      Contact contact = feed.visit();
+      spend(round.changedRows(view, contact));
+      feed.read(contact);
+      for (; !arrays.isEmpty(); arrays = nextArrays()) {
+        String query = matching(table, tag, joins, arrays) + " LIMIT " + (allowance + 1);
+        rows += spend(workspace.fill(table, "tag", feed.source.session, query));
+      }
+      feed.leave(contact);
+      round.tally().queries++;
+    }
+    warehouse.execute("CLOSE ladle_keys");
+    return tagged(alias, tag).knowing(rows > 0, false);
+  }
+
+  private long spend(long rows) {
+    allowance -= rows;
+    if (allowance < 0) {
+      throw round.tooMuch(view);
+    }
+    return rows;
+  }
+
+  /** The distinct join keys, as the text of one array per column, a limited number to a row. */
+  private static String keyArrays(SqlRows partial, List<List<AliasColumn>> joins) {
+    List<String> keys = joins.stream().map(pair -> Columns.name(pair.get(0))).collect(toList());
+    return String.format(
+        "SELECT %s FROM (SELECT *, row_number() OVER () / %s AS part FROM"
+            + " (SELECT DISTINCT %s FROM (%s) r WHERE %s) r) r GROUP BY part",
+        Sql.list(keys, key -> "array_agg(" + key + ")::text"),
+        KEYS_PER_STATEMENT,
+        Sql.list(keys.stream().distinct().collect(toList()), key -> key),
+        partial.sql(),
+        Sql.all(keys, key -> key + " IS NOT NULL"));
+  }
+
+  private List<String> nextArrays() {
+    List<List<String>> rows = warehouse.query("FETCH ladle_keys", LiveView::texts);
+    return rows.isEmpty() ? new ArrayList<>() : rows.get(0);
+  }
+
+  private static List<String> texts(ResultSet row) throws SQLException {
+    List<String> texts = new ArrayList<>();
+    for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+      texts.add(row.getString(i));
+    }
+    return texts;
+  }
+
+  /** The keys keep their own types, so the source compares them just as the warehouse will. */
+  private static String matching(
+      SourceTable table, int tag, List<List<AliasColumn>> joins, List<String> arrays) {
+    List<String> typed = new ArrayList<>();
+    for (int i = 0; i < joins.size(); i++) {
+      String type = Columns.wideType(joins.get(i).get(0).column());
+      typed.add(Sql.literal(arrays.get(i)) + "::" + type + "[]");
+    }
+    return String.format(
+        "%s WHERE (%s) IN (SELECT * FROM unnest(%s))",
+        Source.select(table, Integer.toString(tag)),
+        Sql.list(joins, pair -> Columns.read("t", pair.get(1).column())),
+        String.join(", ", typed));
+  }
+
+  @Override
+  public SqlRows queued(SqlRows partial, int alias, int after) {
+    SourceTable table = view.tables().get(alias);
+    if (partial.isEmpty() || !round.touches(table, after, Integer.MAX_VALUE)) {
+      return none(alias);
+    }
+    List<List<AliasColumn>> joins = partial.joinsTo(alias);
+    String interfering =
+        String.format(
+            "%s queued WHERE tag > %s AND (%s) IN (SELECT %s FROM (%s) r)",
+            workspace.name(table),
+            after,
+            Sql.list(joins, pair -> Columns.slot(table, pair.get(1).column())),
+            Sql.list(joins, pair -> Columns.name(pair.get(0))),
+            partial.sql());
+    int tag = workspace.newTag();
+    long rows = warehouse.update(keep(table, tag, interfering));
+    round.tally().compensated += rows;
+    return tagged(alias, tag).knowing(rows > 0, rows > 0);
+  }
+
+  @Override
+  public Action add(SqlRows delta) {
+    return unlessEmpty(delta, () -> stored.add(delta, load, round.tally()));
+  }
+
+  @Override
+  public Action insertMissing(SqlRows rows) {
+    return unlessEmpty(rows, () -> stored.insertMissing(rows, load, round.tally()));
+  }
+
+  @Override
+  public Action deleteKeysOf(SqlRows rows) {
+    return unlessEmpty(rows, () -> stored.deleteKeysOf(rows, load, round.tally()));
+  }
+
+  private static Action unlessEmpty(SqlRows rows, Action action) {
+    return rows.isEmpty() ? () -> {} : action;
+  }
+
+  private String keep(SourceTable table, int tag, String from) {
+    return String.format(
+        "INSERT INTO %s SELECT %s, n%s FROM %s",
+        workspace.forWriting(table), tag, Columns.slots(table), from);
+  }
+
+  private SqlRows tagged(int alias, int tag) {
+    return SqlRows.of(workspace, view, alias, "tag = " + tag);
+  }
+
+  private SqlRows none(int alias) {
+    return SqlRows.of(workspace, view, alias, "false").knowing(false, false);
+  }
+}

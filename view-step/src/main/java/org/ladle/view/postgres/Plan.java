@@ -1,0 +1,52 @@
+package org.ladle.view.postgres;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.ladle.core.step.Connector;
+import org.ladle.view.definition.Group;
+
+/** A group of views, with the databases that it lives in. It holds no connection. */
+public final class Plan {
+  final Group group;
+  final String name;
+  final Connector warehouse;
+  final String schema;
+  final Map<String, Connector> sources;
+  final int rebuildPercent;
+  final int lockTimeoutSeconds;
+
+  /** The sources go by the names that the views use. */
+  public Plan(
+      Group group,
+      String name,
+      Connector warehouse,
+      String schema,
+      Map<String, Connector> sources,
+      int rebuildPercent,
+      int lockTimeoutSeconds) {
+    this.group = group;
+    this.name = name;
+    this.warehouse = warehouse;
+    this.schema = schema;
+    this.sources = Collections.unmodifiableMap(new LinkedHashMap<>(sources));
+    this.rebuildPercent = rebuildPercent;
+    this.lockTimeoutSeconds = lockTimeoutSeconds;
+  }
+
+  public Group group() {
+    return group;
+  }
+
+  public String schema() {
+    return schema;
+  }
+
+  public Connector warehouse() {
+    return warehouse;
+  }
+
+  public Map<String, Connector> sources() {
+    return sources;
+  }
+}

@@ -1,0 +1,45 @@
+package org.ladle.view.postgres;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The transactions of one source that a view reflects: all in {@link #applied}, and the first
+ * {@link #done} of those that {@link #next} adds to it.
+ */
+final class Position {
+  final Snapshot applied;
+  final Snapshot next;
+  final int done;
+
+  /** The source's counter, from a write that made those transactions survive a crash. */
+  final long counter;
+
+  Position(Snapshot applied, Snapshot next, int done, long counter) {
+    this.applied = applied;
+    this.next = next;
+    this.done = done;
+    this.counter = counter;
+  }
+
+  static Position at(Snapshot snapshot, long counter) {
+    return new Position(snapshot, snapshot, 0, counter);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    if (!(other instanceof Position)) {
+      return false;
+    }
+    Position that = (Position) other;
+    return applied.equals(that.applied)
+        && next.equals(that.next)
+        && done == that.done
+        && counter == that.counter;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(applied, next, done, counter);
+  }
+}

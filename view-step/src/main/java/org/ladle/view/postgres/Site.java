@@ -1,0 +1,125 @@
+package org.ladle.view.postgres;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.ladle.core.LadleException;
+import org.ladle.core.Messages;
+import org.ladle.core.StopSignal;
+import org.ladle.database.Session;
+import org.ladle.database.Sql;
+import org.ladle.view.definition.Group;
+import org.ladle.view.definition.ViewDefinition;
+
+/** A plan's open connections. After a failure they can only be closed. */
+final class Site implements AutoCloseable {
+  static final Messages TEXT = Messages.of(Site.class);
+
+  final Plan plan;
+  final Group group;
+  final Session warehouse;
+  final Workspace workspace;
+  final Ledger ledger;
+
+  private final StopSignal stop;
+  private final Map<String, Session> sessions = new LinkedHashMap<>();
+  private final Map<String, String> captureSchemas = new LinkedHashMap<>();
+
+  Site(Plan plan, StopSignal stop) {
+    this.plan = plan;
+    this.group = plan.group;
+    this.stop = stop;
+    this.warehouse = Session.open(plan.warehouse, stop);
+    this.workspace = new Workspace(warehouse, group, plan.lockTimeoutSeconds);
+    this.ledger = new Ledger(warehouse, plan.schema, plan.name);
+  }
+
+  /** Does work on the group while no other run does, given what the ledger then holds. */
+  void inTurn(Consumer<Ledger.Entries> work) {
+    String key = lockKey(plan.name);
+    begin().execute("SELECT pg_advisory_lock(" + key + ")");
+    Ledger.Entries entries = read();
+    warehouse.rollback();
+    work.accept(entries);
+    warehouse.execute("SELECT pg_advisory_unlock(" + key + ")");
+    warehouse.rollback();
+  }
+
+  /** Until the transaction ends, keeps other groups from creating or dropping the ledger. */
+  void lockLedger() {
+    warehouse.execute("SELECT pg_advisory_xact_lock(" + lockKey("") + ")");
+  }
+
+  private String lockKey(String groupName) {
+    String digest = Digest.of(Arrays.asList("ladle views", plan.schema, groupName));
+    return Long.toString(Long.parseLong(digest.substring(0, 15), 16));
+  }
+
+  Session begin() {
+    return warehouse.begin(Session.Mode.WRITE, plan.lockTimeoutSeconds);
+  }
+
+  /**
+   * Reads the ledger, and with it where each source's capture is. A new one is named after this
+   * warehouse and group, so that others can share the source, and a failed install is found again.
+   */
+  Ledger.Entries read() {
+    Ledger.Entries entries = ledger.read();
+    for (String source : plan.sources.keySet()) {
+      Ledger.SourceEntry known = entries.sources.get(source);
+      String schema = known == null ? newCaptureSchema(source) : known.captureSchema;
+      if (!schema.matches("ladle_[0-9a-f]+")) {
+        throw new LadleException(TEXT.get("warehouse.damaged", Sql.literal(schema)));
+      }
+      captureSchemas.put(source, schema);
+    }
+    return entries;
+  }
+
+  private String newCaptureSchema(String source) {
+    String database =
+        warehouse
+            .text("SELECT system_identifier || current_database() FROM pg_control_system()")
+            .orElse("");
+    String digest = Digest.of(Arrays.asList(database, plan.schema, plan.name, source));
+    return "ladle_" + digest.substring(0, 12);
+  }
+
+  Capture capture(String source) {
+    return new Capture(Objects.requireNonNull(captureSchemas.get(source)), group.tablesOf(source));
+  }
+
+  Session session(String source) {
+    return sessions.computeIfAbsent(
+        source, name -> Session.open(Objects.requireNonNull(plan.sources.get(name)), stop));
+  }
+
+  /** The sources that the views read. */
+  List<Source> sources() {
+    List<Source> sources = new ArrayList<>();
+    for (String name : group.sources()) {
+      sources.add(new Source(name, session(name), capture(name), plan.lockTimeoutSeconds));
+    }
+    return sources;
+  }
+
+  StoredView stored(ViewDefinition view) {
+    return new StoredView(warehouse, plan.schema, view);
+  }
+
+  /** Ends every open transaction. */
+  void rollback() {
+    warehouse.rollback();
+    sessions.values().forEach(Session::rollback);
+  }
+
+  @Override
+  public void close() {
+    sessions.values().forEach(Session::close);
+    warehouse.close();
+  }
+}

@@ -1,0 +1,107 @@
+package org.ladle.view.postgres;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.ladle.database.CopyWriter;
+import org.ladle.database.Session;
+import org.ladle.database.Sql;
+import org.ladle.view.definition.Group;
+import org.ladle.view.definition.SourceTable;
+
+/**
+ * The warehouse's temporary tables, one for each source table. A row has a signed count {@code n},
+ * and a {@code tag}: the number of its change, or a negative one for an answer or other result.
+ */
+final class Workspace {
+  final Session session;
+  private final Group group;
+  private final int lockTimeoutSeconds;
+  private final Set<SourceTable> created = new LinkedHashSet<>();
+  private final Set<SourceTable> filled = new LinkedHashSet<>();
+  private int lastTag;
+  private long rowsRead;
+
+  Workspace(Session session, Group group, int lockTimeoutSeconds) {
+    this.session = session;
+    this.group = group;
+    this.lockTimeoutSeconds = lockTimeoutSeconds;
+  }
+
+  /** Creates or empties the tables, in a transaction of its own. */
+  void reset() {
+    if (created.isEmpty() || !filled.isEmpty()) {
+      session.begin(Session.Mode.WRITE, lockTimeoutSeconds).set("synchronous_commit", "off");
+      if (created.isEmpty()) {
+        group.tables().forEach(this::create);
+      } else {
+        session.execute("TRUNCATE " + Sql.list(filled, this::name));
+      }
+      session.commit();
+    }
+    filled.clear();
+    lastTag = 0;
+  }
+
+  private void create(SourceTable table) {
+    session.execute(
+        "CREATE TEMPORARY TABLE "
+            + name(table)
+            + " (tag integer, n bigint DEFAULT 1"
+            + Columns.each(table.columns(), c -> Columns.slot(table, c) + " " + Columns.type(c))
+            + ")");
+    if (group.takesSingleTransactions()) {
+      session.execute("CREATE INDEX ON " + name(table) + " (tag)");
+    }
+    created.add(table);
+  }
+
+  /** Starts a transaction. Nothing tells the planner how many rows a tag has, so joins hash. */
+  void begin() {
+    session.begin(Session.Mode.WRITE, lockTimeoutSeconds);
+    session.execute(
+        "SET LOCAL enable_nestloop = off; SET LOCAL enable_mergejoin = off;"
+            + " SET LOCAL synchronous_commit = on; SET LOCAL statement_timeout = 0;"
+            + " SET LOCAL standard_conforming_strings = on;"
+            + " SELECT set_config(name, greatest(setting::int, 65536)::text, true)"
+            + " FROM (SELECT 'work_mem' AS name,"
+            + " pg_size_bytes(current_setting('work_mem')) / 1024 AS setting) s");
+  }
+
+  String name(SourceTable table) {
+    return "pg_temp.ladle_work_" + (group.tables().indexOf(table) + 1);
+  }
+
+  /** The name, for a statement that adds rows. */
+  String forWriting(SourceTable table) {
+    filled.add(table);
+    return name(table);
+  }
+
+  int newTag() {
+    return --lastTag;
+  }
+
+  /** Pipes a source's rows in, undecoded. The query gives the leading columns, then the needed. */
+  long fill(SourceTable table, String leadingColumns, Session source, String query) {
+    CopyWriter copy =
+        session.copyIn(forWriting(table) + " (" + leadingColumns + Columns.slots(table) + ")");
+    source.copyOut(query, copy::write);
+    long rows = copy.finish();
+    rowsRead += rows;
+    return rows;
+  }
+
+  /** Copies all of a source's table under one tag. */
+  void fillWhole(SourceTable table, int tag, Session source) {
+    fill(table, "tag", source, Source.select(table, Integer.toString(tag)));
+    session.set("default_statistics_target", "10");
+    session.execute("ANALYZE " + name(table));
+  }
+
+  /** The rows that have come from sources since the last call. */
+  long takeRowsRead() {
+    long rows = rowsRead;
+    rowsRead = 0;
+    return rows;
+  }
+}

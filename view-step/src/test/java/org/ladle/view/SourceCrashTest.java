@@ -1,0 +1,73 @@
+package org.ladle.view;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.After;
+import org.junit.Before;
+import org.junit.Rule;
+import org.junit.Test;
+import org.junit.rules.TemporaryFolder;
+
+/** A source's server is killed, and comes back with less than it had shown. */
+public class SourceCrashTest {
+  @Rule public final Rig rig = new Rig();
+  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+
+  private OwnServer source;
+
+  @Before
+  public void install() throws Exception {
+    source = new OwnServer("b", folder.newFolder().toPath());
+    source.execute("CREATE TABLE t (x int)");
+    rig.connectors.put("b", source);
+    rig.view("v", "SELECT x FROM b.t").install();
+  }
+
+  @After
+  public void endServer() throws Exception {
+    if (source != null) {
+      source.close();
+    }
+  }
+
+  @Test
+  public void whatTheViewShowsSurvivesAndReusedTransactionIdsAreApplied() throws Exception {
+    source.stopWalWriter();
+    source.execute("INSERT INTO t VALUES (1)");
+    rig.maintain();
+    String lostId = source.execute("INSERT INTO t VALUES (2) RETURNING pg_current_xact_id()");
+    source.kill();
+    assertThatThrownBy(rig::maintain).hasMessageContaining("\"b\" cannot be opened");
+    assertThat(rig.rows("v")).containsExactly("1");
+    source.start();
+    String newId = source.execute("INSERT INTO t VALUES (3) RETURNING pg_current_xact_id()");
+
+    assertThat(Long.parseLong(newId)).isLessThanOrEqualTo(Long.parseLong(lostId));
+    assertThat(source.execute("SELECT array_agg(x ORDER BY x) FROM t")).isEqualTo("{1,3}");
+    assertThat(rig.states("maintain", "v")).containsExactly(List.of("1", "3"));
+  }
+
+  @Test
+  public void restoredSourceIsRefusedUntilTheViewsAreRebuilt() throws Exception {
+    Path backup = folder.getRoot().toPath().resolve("backup");
+    source.kill();
+    source.backUpTo(backup);
+    source.start();
+    source.execute("INSERT INTO t VALUES (1)");
+    rig.maintain();
+    source.kill();
+    source.startFrom(backup);
+    for (int i = 0; i < 10; i++) {
+      source.execute("DELETE FROM t; INSERT INTO t VALUES (2)");
+    }
+
+    assertThatThrownBy(rig::maintain).hasMessageContainingAll("gone back", "rebuild");
+    assertThat(rig.rows("v")).containsExactly("1");
+    rig.run("rebuild");
+    source.execute("INSERT INTO t VALUES (3)");
+    assertThat(rig.states("maintain", "v")).containsExactly(List.of("2", "3"));
+  }
+}

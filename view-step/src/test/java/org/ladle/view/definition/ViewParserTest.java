@@ -1,0 +1,90 @@
+package org.ladle.view.definition;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.Test;
+import org.ladle.core.LadleException;
+
+public class ViewParserTest {
+  @Test
+  public void readsTablesColumnsAndConditions() {
+    ParsedView view =
+        ParsedView.of(
+            """
+            SELECT C.Name, o."Total" * 2 AS Twice FROM crm.customers c
+
+
+
+            JOIN shop.public."Orders" o ON o.customer = c.id AND o.id > 1 WHERE c.note <> '\n\n\n';
+            """);
+
+    assertThat(view.sources()).containsExactly("crm", "shop");
+    assertThat(view.tables.get(1).schema).contains("public");
+    assertThat(view.tables.get(1).table).isEqualTo("Orders");
+    assertThat(view.outputs).containsOnlyKeys("name", "twice");
+    assertThat(view.outputs.get("twice").sql(name -> "<" + name.column + ">"))
+        .isEqualTo("<Total> * 2");
+    assertThat(view.equalities).map(Term::toString).containsExactly("o.customer = c.id");
+    assertThat(view.otherConditions)
+        .map(Term::toString)
+        .containsExactly("o.id > 1", "c.note <> '\n\n\n'");
+  }
+
+  @Test
+  public void equalityUnderOrOrNotIsNoJoin() {
+    for (String condition :
+        new String[] {
+          "p.x = q.x AND p.y IN (1, 2) OR p.z = 1",
+          "p.z = 1 OR p.y BETWEEN 1 AND 2 AND p.x = q.x",
+          "p.x = q.x AND p.y LIKE 'a' OR p.z IS NULL",
+          "p.x = q.x AND p.y IS DISTINCT FROM 1 OR p.z",
+          "NOT p.x = q.x",
+          "p.x[1] = q.x",
+          "p.x = true"
+        }) {
+      ParsedView view = ParsedView.of("SELECT p.x FROM a.t p, b.t q WHERE " + condition);
+      assertThat(view.equalities).as(condition).isEmpty();
+      assertThat(view.otherConditions).map(Term::toString).containsExactly(condition);
+    }
+  }
+
+  @Test
+  public void everythingElseIsRefusedByName() {
+    refused("SELECT DISTINCT x FROM a.t", "DISTINCT is not supported");
+    refused("SELECT x FROM a.t GROUP BY x", "GROUP BY is not");
+    refused("SELECT x FROM a.t ORDER BY x", "ORDER BY is not");
+    refused("SELECT x FROM a.t LIMIT 1", "LIMIT is not");
+    refused("SELECT x FROM a.t FOR UPDATE", "FOR UPDATE is not");
+    refused("SELECT x INTO u FROM a.t", "INTO is not");
+    refused("WITH w AS (SELECT 1) SELECT x FROM a.t", "WITH is not");
+    refused("SELECT x FROM a.t UNION ALL SELECT x FROM b.t", "UNION ALL is not");
+    refused("SELECT x FROM a.t LEFT JOIN b.u ON x = y", "LEFT JOIN is not");
+    refused("SELECT x FROM a.t FULL OUTER JOIN b.u ON x = y", "FULL OUTER JOIN is not");
+    refused("SELECT x FROM a.t JOIN b.u USING (x)", "USING is not");
+    refused("SELECT x FROM a.t NATURAL JOIN b.u", "NATURAL is not");
+    refused("SELECT x FROM a.t WHERE x IN (SELECT y FROM b.u)", "The subquery");
+    refused("SELECT x FROM a.t WHERE x = ANY (SELECT y FROM b.u)", "The subquery");
+    refused("SELECT x FROM (SELECT x FROM a.t) s", "The subquery");
+    refused("SELECT x FROM generate_series(1, 2) x", "generate_series(1, 2) x is not");
+    refused("SELECT x FROM a.t TABLESAMPLE SYSTEM (1)", "TABLESAMPLE");
+    refused("SELECT t.* FROM a.t", "t.* is not supported");
+    refused("SELECT x + 1 FROM a.t", "x + 1 has no name");
+    refused("SELECT p.x, q.x FROM a.t p, b.t q", "Two columns are called \"x\"");
+    refused("SELECT x FROM a.t, b.t", "Two tables are called \"t\"");
+    refused("SELECT x FROM t", "\"t\" does not name a table in a source");
+    refused("SELECT 1 AS x", "not a single SELECT");
+    refused("DELETE FROM a.t", "not a single SELECT");
+    refused("SELECT x FROM a.t; SELECT x FROM a.t", "not a single SELECT");
+    refused("SELECT x,\nFROM WHERE", "cannot be read");
+    refused("SELECT 'x FROM a.t", "cannot be read");
+    refused("SELECT " + "(".repeat(40) + "x" + ")".repeat(40) + " FROM a.t", "nested more than");
+  }
+
+  private static void refused(String sql, String reason) {
+    assertThatThrownBy(() -> ParsedView.of(sql))
+        .as(sql)
+        .isInstanceOf(LadleException.class)
+        .hasMessageContaining(reason);
+  }
+}

@@ -17,6 +17,10 @@ public final class Benchmarks {
           new Scenario("differences", DifferenceScenarios::differences),
           new Scenario("filter-sorted", FilterScenarios::sorted),
           new Scenario("filter-unsorted", FilterScenarios::unsorted),
+          new Scenario("views", ViewScenarios::shares),
+          new Scenario("views-heap", ViewScenarios::heap),
+          new Scenario("views-algorithms", ViewScenarios::algorithms),
+          new Scenario("views-triggers", ViewScenarios::triggers),
           new Scenario("growth-delta", DeltaScenarios::growth),
           new Scenario("growth-first-load", LoadScenarios::growth),
           new Scenario("growth-filter", FilterScenarios::growth));

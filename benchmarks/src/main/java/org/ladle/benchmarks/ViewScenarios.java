@@ -1,0 +1,192 @@
+package org.ladle.benchmarks;
+
+import static org.ladle.benchmarks.Transformation.value;
+
+import java.sql.Connection;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.ladle.benchmarks.Comparison.Unit;
+import org.ladle.benchmarks.Contender.Task;
+
+/** The Consistent View Loader against postgres_fdw with REFRESH MATERIALIZED VIEW. */
+final class ViewScenarios {
+  private static final long ORDERS = 500_000;
+  private static final List<Integer> PERCENTS = List.of(1, 3, 5, 10, 30, 100);
+  private static final int WARM_UP_ROUNDS = 5;
+  private static final String HEAP = "128m";
+  private static final String INSTALL = value("operation", "install");
+
+  private ViewScenarios() {}
+
+  /** Time by share of change. */
+  static Comparison shares(Bench bench) throws Exception {
+    Shop shop = installed(bench, ORDERS);
+    List<Measurement> all = new ArrayList<>();
+    List<Ratio> ratios = new ArrayList<>();
+    Task hundred = () -> shop.shop.execute(shop.changeOrders(100));
+    Contender.Work newPan = () -> bench.pan().run(shop.loader(), HEAP).seconds();
+    ratios.add(faster(race(bench, shop, "100 orders, new Pan", hundred, newPan, all)));
+    try (PollingPan pan = new PollingPan(bench, shop, HEAP)) {
+      for (int i = 0; i < WARM_UP_ROUNDS; i++) {
+        hundred.run();
+        pan.round();
+      }
+      ratios.add(faster(race(bench, shop, "100 orders", hundred, pan::round, all)).atLeast(50));
+      Task customers = () -> shop.crm.execute(shop.changeCustomers(100));
+      ratios.add(faster(race(bench, shop, "100 customers", customers, pan::round, all)));
+      for (int percent : PERCENTS) {
+        Task change = () -> shop.shop.execute(shop.changeOrders(shop.orders * percent / 100));
+        List<Measurement> pair =
+            race(bench, shop, percent + "% of orders", change, pan::round, all);
+        ratios.add(Ratio.cost("Time", pair.get(0), pair.get(1)).atMost(1.5));
+      }
+    }
+    return new Comparison("Two views, by share of change, -Xmx" + HEAP, Unit.SECONDS, all, ratios);
+  }
+
+  /** Ladle applies a change, then the refresh does, and the two results must be the same. */
+  private static List<Measurement> race(
+      Bench bench, Shop shop, String what, Task change, Contender.Work ladle, List<Measurement> all)
+      throws Exception {
+    Task prepare =
+        () -> {
+          change.run();
+          shop.vacuum();
+        };
+    List<Measurement> pair =
+        bench.measure(
+            new Contender("Ladle, " + what, shop.orders, prepare, ladle, Task.NONE),
+            new Contender("refresh, " + what, shop.orders, Task.NONE, shop::refresh, shop::check));
+    all.addAll(pair);
+    return pair;
+  }
+
+  private static Ratio faster(List<Measurement> pair) {
+    return Ratio.cost("Time", pair.get(1), pair.get(0));
+  }
+
+  /** The live heap of a running loader, from a few changed rows to all. */
+  static Comparison heap(Bench bench) throws Exception {
+    Shop shop = installed(bench, ORDERS);
+    List<Measurement> results;
+    try (PollingPan pan = new PollingPan(bench, shop, HEAP)) {
+      List<Contender> contenders = new ArrayList<>();
+      for (long rows : List.of(100L, shop.orders / 50, shop.orders)) {
+        Task change = () -> shop.shop.execute(shop.changeOrders(rows));
+        String name = "%,d changed orders".formatted(rows);
+        contenders.add(new Contender(name, rows, change, pan::heapOfRound, Task.NONE));
+      }
+      results = bench.measure(contenders.toArray(Contender[]::new));
+    }
+    shop.refresh();
+    shop.check();
+    return new Comparison(
+        "Live heap of Pan while it keeps two views",
+        Unit.KILOBYTES,
+        results,
+        List.of(
+            Ratio.cost("Heap", results.get(1), results.get(0)).atMost(1.1),
+            Ratio.cost("Heap", results.get(2), results.get(0)).atMost(1.1)));
+  }
+
+  /** Queries and time for 100 transactions: 40 new orders, 30 changed, 20 deleted, 10 customers. */
+  static Comparison algorithms(Bench bench) throws Exception {
+    Shop shop = new Shop(bench, bench.rows(ORDERS / 5));
+    List<Measurement> results = new ArrayList<>();
+    List<Ratio> queries = new ArrayList<>();
+    for (String name : List.of("nested_sweep", "sweep", "strobe")) {
+      String algorithm = value("algorithm", name);
+      bench.pan().run(shop.loader(INSTALL, algorithm), HEAP);
+      String[] log = {""};
+      Contender.Work work =
+          () -> {
+            Pan.Outcome outcome = bench.pan().run(shop.loader(algorithm), HEAP);
+            log[0] = outcome.log();
+            return outcome.seconds();
+          };
+      Task check =
+          () -> {
+            shop.refresh();
+            shop.check();
+          };
+      results.addAll(bench.measure(new Contender(name, 100, () -> mix(shop), work, check)));
+      Matcher sent = Pattern.compile("Queries sent: (\\d+)").matcher(log[0]);
+      Failure.expect("a summary in Pan's log", true, sent.find());
+      queries.add(new Ratio("Queries sent, " + name, Long.parseLong(sent.group(1)), "", true));
+    }
+    return new Comparison("100 source transactions, new Pan", Unit.SECONDS, results, queries);
+  }
+
+  private static void mix(Shop shop) throws Exception {
+    List<String> orders = new ArrayList<>();
+    List<String> customers = new ArrayList<>();
+    for (int i = 1; i <= 100; i++) {
+      if (i % 10 < 4) {
+        orders.add(
+            "INSERT INTO orders SELECT max(id) + 1, %d, 1, 1, now() FROM orders".formatted(i));
+      } else if (i % 10 < 7) {
+        orders.add("UPDATE orders SET quantity = quantity + 1 WHERE id = " + i);
+      } else if (i % 10 < 9) {
+        orders.add("DELETE FROM orders WHERE id = (SELECT min(id) FROM orders WHERE id > 100)");
+      } else {
+        customers.add("UPDATE customers SET region = region || '.' WHERE id = " + i);
+      }
+    }
+    shop.shop.execute(orders.toArray(String[]::new));
+    shop.crm.execute(customers.toArray(String[]::new));
+  }
+
+  /** What the triggers cost a source's writers. */
+  static Comparison triggers(Bench bench) throws Exception {
+    Shop shop = new Shop(bench, bench.rows(ORDERS / 5));
+    Database plain = bench.server().newDatabase();
+    bench.server().copy(shop.shop, plain);
+    bench.pan().run(shop.loader(INSTALL), HEAP);
+    long singles = shop.orders / 5;
+    List<String> single = new ArrayList<>();
+    for (long id = 1; id <= singles; id++) {
+      single.add("UPDATE orders SET quantity = quantity + 1 WHERE id = " + id);
+    }
+    List<String> bulk = List.of(shop.changeOrders(shop.orders));
+    List<Measurement> results =
+        bench.measure(
+            writer("one-row updates, captured", shop.shop, singles, single),
+            writer("one-row updates", plain, singles, single),
+            writer("update of all rows, captured", shop.shop, shop.orders, bulk),
+            writer("update of all rows", plain, shop.orders, bulk));
+    bench.pan().run(shop.loader(), HEAP);
+    shop.refresh();
+    shop.check();
+    return Comparison.ofSpeed(
+        "Writers of a source, with and without capture",
+        results,
+        Ratio.cost("Time", results.get(0), results.get(1)),
+        Ratio.cost("Time", results.get(2), results.get(3)));
+  }
+
+  private static Contender writer(String name, Database database, long rows, List<String> writes) {
+    Contender.Work work =
+        () -> {
+          try (Connection connection = database.open();
+              Statement statement = connection.createStatement()) {
+            return Psql.time(
+                () -> {
+                  for (String sql : writes) {
+                    statement.execute(sql);
+                  }
+                });
+          }
+        };
+    return new Contender(name, rows, () -> database.execute("VACUUM orders"), work, Task.NONE);
+  }
+
+  private static Shop installed(Bench bench, long orders) throws Exception {
+    Shop shop = new Shop(bench, bench.rows(orders));
+    bench.pan().run(shop.loader(INSTALL), HEAP);
+    shop.check();
+    return shop;
+  }
+}

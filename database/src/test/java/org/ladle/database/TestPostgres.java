@@ -2,6 +2,7 @@ package org.ladle.database;
 
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -46,12 +47,22 @@ public final class TestPostgres implements Connector, AutoCloseable {
   private static synchronized EmbeddedPostgres server() {
     if (server == null) {
       server = Waiting.get(TestServer.builder()::start);
+      Waiting.run(TestPostgres::printVersions);
       if (Boolean.getBoolean("ladle.pooled")) {
         pooler = Waiting.get(() -> new TestPooler(server.getPort()));
         Runtime.getRuntime().addShutdownHook(new Thread(pooler::close));
       }
     }
     return server;
+  }
+
+  private static void printVersions() throws SQLException {
+    try (Connection admin = connect(server.getPort(), "postgres", "postgres")) {
+      DatabaseMetaData about = admin.getMetaData();
+      System.out.printf(
+          "Testing on PostgreSQL %s with driver %s.%n",
+          about.getDatabaseProductVersion(), about.getDriverVersion());
+    }
   }
 
   /** Gives {@link #execute} and {@link #rows} a new connection, as they need after a crash. */

@@ -67,6 +67,7 @@ final class Actions {
     VariableSpace variables = KettleSurroundings.designVariables(transMeta);
     DatabaseMeta connection = (DatabaseMeta) transMeta.findDatabase(script.connection()).clone();
     connection.shareVariablesWith(variables);
+    Windows.enlargeNext(shell);
     new SQLEditor(variables, shell, SWT.NONE, connection, DBCache.getInstance(), script.text())
         .open();
     if (!shell.isDisposed()) {
@@ -87,6 +88,7 @@ final class Actions {
                   report,
                   true);
           window.setReadOnly();
+          Windows.enlargeNext(shell);
           window.setModal();
           window.open();
         });

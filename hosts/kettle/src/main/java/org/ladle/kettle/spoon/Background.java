@@ -5,7 +5,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.eclipse.swt.SWT;
-import org.eclipse.swt.graphics.Rectangle;
 import org.eclipse.swt.layout.GridData;
 import org.eclipse.swt.layout.GridLayout;
 import org.eclipse.swt.widgets.Button;
@@ -87,9 +86,6 @@ final class Background {
     cancel.setLayoutData(new GridData(SWT.CENTER, SWT.CENTER, false, false));
     cancel.addListener(SWT.Selection, event -> progress.dispose());
     progress.pack();
-    Rectangle around = progress.getParent().getBounds();
-    progress.setLocation(
-        around.x + (around.width - progress.getSize().x) / 2,
-        around.y + (around.height - progress.getSize().y) / 2);
+    Windows.centre(progress, progress.getSize().x, progress.getSize().y);
   }
 }

@@ -34,6 +34,7 @@ final class FormPanel {
   private static final int TALLEST = 570;
   private static final int NARROWEST = 700;
   private static final int WIDEST = 1100;
+  private static final int MOMENT_MILLIS = 100;
 
   private final Function<SettingValues, Surroundings> surroundings;
   private final SettingValues original;
@@ -89,6 +90,17 @@ final class FormPanel {
     scroller.setExpandHorizontal(true);
     scroller.setExpandVertical(true);
     scroller.setShowFocusedControl(true);
+    // GTK tells the width of a scroll bar that has come or gone only after a moment.
+    scroller.addListener(
+        SWT.Resize,
+        event ->
+            event.display.timerExec(
+                MOMENT_MILLIS,
+                () -> {
+                  if (!scroller.isDisposed()) {
+                    scroller.layout();
+                  }
+                }));
     CTabItem item = new CTabItem(folder, SWT.NONE);
     item.setText(Tooltips.literal(form.title(tab)));
     item.setControl(scroller);
@@ -98,9 +110,18 @@ final class FormPanel {
   private void listOnMoving(Control control) {
     control.addListener(SWT.FocusIn, event -> refreshLists());
     if (control instanceof CCombo) {
-      control.addListener(SWT.Selection, event -> refreshLists());
+      control.addListener(SWT.Selection, event -> refreshOnceClosed((CCombo) control));
     } else if (control instanceof Composite) {
       Arrays.stream(((Composite) control).getChildren()).forEach(this::listOnMoving);
+    }
+  }
+
+  /** A message that comes or goes moves the page, and that would close an open list. */
+  private void refreshOnceClosed(CCombo combo) {
+    if (!combo.isDisposed() && combo.getListVisible()) {
+      combo.getDisplay().timerExec(MOMENT_MILLIS, () -> refreshOnceClosed(combo));
+    } else if (!combo.isDisposed()) {
+      refreshLists();
     }
   }
 

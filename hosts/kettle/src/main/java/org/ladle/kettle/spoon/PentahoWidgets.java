@@ -9,8 +9,6 @@ import org.eclipse.swt.custom.CCombo;
 import org.eclipse.swt.custom.StyledText;
 import org.eclipse.swt.events.SelectionAdapter;
 import org.eclipse.swt.events.SelectionEvent;
-import org.eclipse.swt.layout.FormAttachment;
-import org.eclipse.swt.layout.FormData;
 import org.eclipse.swt.layout.FormLayout;
 import org.eclipse.swt.widgets.Button;
 import org.eclipse.swt.widgets.Composite;
@@ -101,7 +99,7 @@ final class PentahoWidgets implements Widgets {
       button.addListener(SWT.Selection, event -> connectionsChanged.run());
     }
     label.dispose();
-    ((FormData) combo.getLayoutData()).top = new FormAttachment(edit, 0, SWT.CENTER);
+
     combo.setEditable(true);
     combo.setToolTipText(help);
     combo.addKeyListener(new ControlSpaceKeyAdapter(variables, combo));
@@ -168,6 +166,7 @@ final class PentahoWidgets implements Widgets {
         new EnterTextDialog(
             item.getParent().getShell(), column.label, column.help, item.getText(index), true);
     window.setModal();
+    Windows.enlargeNext(item.getParent().getShell());
     String text = window.open();
     if (text != null && !item.isDisposed()) {
       item.setText(index, text);

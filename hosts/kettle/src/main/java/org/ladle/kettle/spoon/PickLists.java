@@ -1,14 +1,19 @@
 package org.ladle.kettle.spoon;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.ladle.core.Messages;
+import org.ladle.core.setting.Form;
+import org.ladle.core.setting.Problems;
 import org.ladle.core.setting.Setting;
 import org.ladle.core.setting.SettingValues;
 import org.ladle.core.setting.Settings;
@@ -78,7 +83,7 @@ final class PickLists {
                     receiver,
                     failure -> {
                       receiver.accept(Collections.emptyList());
-                      status.accept(failure);
+                      report(failure);
                     }));
       } else {
         List<String> known =
@@ -88,6 +93,21 @@ final class PickLists {
         fetches.add(0, () -> () -> receiver.accept(known));
       }
       return this;
+    }
+
+    /** That a setting is still empty is plain to see, and no fault in an unfinished dialog. */
+    private void report(String failure) {
+      Form form = surroundings.settings().form();
+      Problems blanks = new Problems(form);
+      form.scalars().forEach(setting -> blanks.add(setting, Messages.CORE.get("value.missing")));
+      List<String> plain = blanks.texts();
+      String rest =
+          Arrays.stream(failure.split("\n", -1))
+              .filter(line -> plain.stream().noneMatch(line::endsWith))
+              .collect(joining("\n"));
+      if (!rest.isEmpty() && !rest.equals(Messages.CORE.get("problem.heading"))) {
+        status.accept(rest);
+      }
     }
 
     void send() {

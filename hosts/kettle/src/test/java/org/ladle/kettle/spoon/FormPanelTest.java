@@ -18,7 +18,9 @@ import org.junit.After;
 import org.junit.BeforeClass;
 import org.junit.Test;
 import org.ladle.core.LadleException;
+import org.ladle.core.Messages;
 import org.ladle.core.StopSignal;
+import org.ladle.core.setting.Problems;
 import org.ladle.core.setting.SettingValues;
 import org.ladle.core.setting.SettingsXml;
 import org.ladle.core.testing.MemoryHost;
@@ -196,6 +198,21 @@ public class FormPanelTest {
     step.names = scope -> List.of();
     enter("Connection", "alive");
     assertThat(status).isEmpty();
+  }
+
+  @Test
+  public void settingThatIsStillEmptyIsLeftOutOfTheMessage() throws Exception {
+    Problems problems = new Problems(SampleStep.FORM);
+    problems.add(SampleStep.TABLE, Messages.CORE.get("value.missing"));
+    problems.add("Connection refused");
+    step.names =
+        scope -> {
+          throw new LadleException(String.join("\n", problems.texts()));
+        };
+    open("");
+    screen.await(() -> !status.isEmpty());
+
+    assertThat(status).isEqualTo("Connection refused");
   }
 
   @Test

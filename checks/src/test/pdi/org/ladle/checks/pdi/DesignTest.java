@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.Test;
+import org.ladle.database.TestPostgres;
 import org.ladle.kettle.LadleMeta;
 import org.pentaho.di.core.CheckResultInterface;
+import org.pentaho.di.core.SQLStatement;
+import org.pentaho.di.core.database.DatabaseMeta;
 import org.pentaho.di.core.exception.KettleException;
+import org.pentaho.di.trans.DatabaseImpact;
 import org.pentaho.di.trans.step.StepMeta;
 import org.pentaho.di.trans.step.errorhandling.StreamInterface;
 
@@ -66,6 +70,70 @@ public class DesignTest {
         .hasSize(2)
         .allMatch(text -> text.startsWith(CheckResultInterface.TYPE_RESULT_ERROR + " "))
         .anyMatch(text -> text.contains("row_id"));
+  }
+
+  private StepMeta loader(TestPostgres database, String connection) throws KettleException {
+    database.execute("create table s (id int primary key, v text, ts timestamp)");
+    database.execute("create index on s (ts); create table t (id int, v text, ts timestamp)");
+    for (String name : List.of("shop", "dwh", "unused")) {
+      canvas.meta.addDatabase(Canvas.connection(name, database));
+    }
+    String settings =
+        "<source_connection>shop</source_connection><source_table>s</source_table>"
+            + "<connection>%s</connection><table>t</table><timestamp_field>ts</timestamp_field>";
+    return canvas.add("loader", "TimestampIncrementalLoader", settings.formatted(connection));
+  }
+
+  @Test
+  public void missingIndexesAreFoundAndTheSqlMendsThem() throws Exception {
+    try (var database = new TestPostgres("db")) {
+      StepMeta loader = loader(database, "dwh");
+      assertThat(verify(loader)).hasSize(2).allMatch(text -> text.contains("CREATE INDEX"));
+
+      SQLStatement sql = canvas.meta.getSQLStatements().get(0);
+      database.execute(sql.getSQL());
+
+      assertThat(sql.getDatabase().getName()).isEqualTo("dwh");
+      assertThat(verify(loader))
+          .singleElement()
+          .asString()
+          .startsWith(CheckResultInterface.TYPE_RESULT_OK + " ");
+    }
+  }
+
+  @Test
+  public void impactListsWhatIsReadAndWritten() throws Exception {
+    try (var database = new TestPostgres("db")) {
+      loader(database, "dwh");
+      List<DatabaseImpact> impact = new ArrayList<>();
+      canvas.meta.analyseImpact(impact, null);
+
+      assertThat(impact)
+          .map(line -> line.getTypeDesc() + " " + line.getDatabaseName() + " " + line.getField())
+          .contains("Read shop v", "Write dwh v", "Update dwh v");
+    }
+  }
+
+  @Test
+  public void connectionByVariableRunsAndKeepsAllConnectionsInUse() throws Exception {
+    try (var database = new TestPostgres("db")) {
+      LadleMeta loader = Canvas.ladle(loader(database, "${TARGET}"));
+      database.execute("insert into s values (1, 'a', '2024-01-01')");
+      canvas.meta.setVariable("TARGET", "dwh");
+      canvas.run();
+
+      assertThat(database.value("select v from t")).isEqualTo("a");
+      assertThat(loader.getUsedDatabaseConnections()).hasSize(3);
+    }
+  }
+
+  @Test
+  public void bothConnectionsCountAsUsed() throws Exception {
+    try (var database = new TestPostgres("db")) {
+      assertThat(Canvas.ladle(loader(database, "dwh")).getUsedDatabaseConnections())
+          .extracting(DatabaseMeta::getName)
+          .containsExactly("shop", "dwh");
+    }
   }
 
   @Test

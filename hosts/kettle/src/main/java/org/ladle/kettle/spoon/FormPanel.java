@@ -31,7 +31,11 @@ import org.ladle.core.step.Surroundings;
 
 /** The tabs of a step's dialog, built from its declaration. It edits a copy of the values. */
 final class FormPanel {
-  private static final int TALLEST = 570;
+  private static final int TALLEST = 580;
+
+  /** Tabs with Chinese titles turn out higher than the folder reckons. */
+  private static final int TAB_SLACK = 10;
+
   private static final int NARROWEST = 700;
   private static final int WIDEST = 1100;
   private static final int MOMENT_MILLIS = 100;
@@ -134,7 +138,7 @@ final class FormPanel {
       Point size = scroller.getContent().computeSize(SWT.DEFAULT, SWT.DEFAULT);
       scroller.setMinSize(Math.min(size.x, WIDEST), size.y);
       cell.widthHint = Math.max(cell.widthHint, Math.min(size.x, WIDEST));
-      cell.heightHint = Math.max(cell.heightHint, Math.min(size.y, TALLEST));
+      cell.heightHint = Math.max(cell.heightHint, Math.min(size.y + TAB_SLACK, TALLEST));
     }
     return cell;
   }

@@ -10,6 +10,8 @@ import org.eclipse.swt.custom.StyledText;
 import org.eclipse.swt.events.SelectionAdapter;
 import org.eclipse.swt.events.SelectionEvent;
 import org.eclipse.swt.layout.FormLayout;
+import org.eclipse.swt.layout.GridData;
+import org.eclipse.swt.layout.GridLayout;
 import org.eclipse.swt.widgets.Button;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Control;
@@ -37,6 +39,7 @@ import org.pentaho.di.ui.trans.step.BaseStepDialog;
 /** Spoon's own widgets, which know the transformation's variables and connections. */
 final class PentahoWidgets implements Widgets {
   private static final int MARGIN = 4;
+  private static final int VARIABLE_SIGN_WIDTH = 13;
 
   private final BaseStepDialog dialog;
   private final TransMeta transMeta;
@@ -73,6 +76,13 @@ final class PentahoWidgets implements Widgets {
     StyledText text =
         new StyledTextComp(variables, parent, SWT.MULTI | SWT.BORDER | SWT.V_SCROLL | SWT.WRAP, "")
             .getStyledText();
+    // It paints the sign for variables beside the text, but leaves no room for it.
+    GridLayout layout = new GridLayout();
+    layout.marginWidth = 0;
+    layout.marginHeight = 0;
+    layout.marginRight = VARIABLE_SIGN_WIDTH;
+    text.getParent().setLayout(layout);
+    text.setLayoutData(new GridData(SWT.FILL, SWT.FILL, true, true));
     props.setLook(text, Props.WIDGET_STYLE_FIXED);
     text.setToolTipText(help);
     return text;

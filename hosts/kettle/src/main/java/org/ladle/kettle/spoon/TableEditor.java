@@ -27,7 +27,7 @@ import org.ladle.core.setting.TableSetting;
 final class TableEditor implements Editor {
   private static final int HEIGHT = 96;
   private static final int NUMBER_WIDTH = 36;
-  private static final int CELL_PADDING = 28;
+  private static final int CELL_PADDING = 36;
   private static final int WIDEST = 420;
 
   private final TableSetting setting;

@@ -2,6 +2,7 @@ package org.ladle.assembly;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 
 /** Pan and Kitchen of a PDI, with a Kettle home of their own that holds the plugin. */
 final class Pdi implements Host {
@@ -26,6 +28,13 @@ final class Pdi implements Host {
               .formatted(installation, script("Pan")));
     }
     Built.KETTLE_ZIP.unzipInto(kettleHome.resolve(".kettle/plugins"));
+    // Otherwise Kettle makes its metastore in the user's home, which may not be writable.
+    Properties variables = new Properties();
+    variables.setProperty("PENTAHO_METASTORE_FOLDER", kettleHome.toString());
+    try (OutputStream out =
+        Files.newOutputStream(kettleHome.resolve(".kettle/kettle.properties"))) {
+      variables.store(out, null);
+    }
   }
 
   /** The folder that PDI_HOME names, if it is set. */

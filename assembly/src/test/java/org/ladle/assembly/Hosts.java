@@ -11,10 +11,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.FileUtils;
 import org.ladle.assembly.Run.Outcome;
 import org.ladle.database.TestPostgres;
 
-/** The hosts of this test JVM, each installed once below the build folder. */
+/** The hosts of this test JVM, each installed once. */
 final class Hosts {
   /** The test server takes any password. This one must never show in a log. */
   static final String PASSWORD = "s3cret-Kelle";
@@ -30,7 +31,11 @@ final class Hosts {
   static synchronized Pdi pdi() throws IOException {
     assumeTrue("PDI_HOME is not set", Pdi.installation().isPresent());
     if (pdi == null) {
-      pdi = new Pdi(Pdi.installation().get(), folder("kettle"));
+      // Not below the build folder: PDI's scripts split a Kettle home that has a space in it.
+      Path home = Files.createTempDirectory("ladle-kettle");
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(() -> FileUtils.deleteQuietly(home.toFile())));
+      pdi = new Pdi(Pdi.installation().get(), home);
     }
     return pdi;
   }

@@ -178,7 +178,8 @@ public class PagilaIT {
             """);
     Path folder = Hosts.folder("star");
     String entry = "<entry><name>%s</name><type>%s</type><nr>0</nr><draw>Y</draw>%s</entry>";
-    StringBuilder entries = new StringBuilder(entry.formatted("START", "SPECIAL", "<start>Y</start>"));
+    StringBuilder entries =
+        new StringBuilder(entry.formatted("START", "SPECIAL", "<start>Y</start>"));
     StringBuilder hops = new StringBuilder();
     for (int i = 1; i <= loads.size(); i++) {
       Flow flow = flow().then("load", Flow.LOADER, load(loads.get(i - 1)));

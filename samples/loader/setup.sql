@@ -21,4 +21,4 @@ INSERT INTO ladle_loader.target_customer VALUES
 INSERT INTO ladle_loader.customers VALUES
   (1, 'Anna',  'Berg',   34, '2024-01-01 09:00'),
   (2, 'Bruno', 'Costa',  52, '2024-01-02 12:00'),
-  (4, 'Dara',  'Müller', 45, '2024-01-02 13:00');
+  (4, 'Dara',  'Novak', 45, '2024-01-02 13:00');

@@ -7,10 +7,14 @@ CREATE TABLE prices (id integer PRIMARY KEY, price integer, updatedate timestamp
 CREATE INDEX ON prices (updatedate);
 INSERT INTO prices SELECT day, 100 + day, make_date(2024, 1, day) FROM generate_series(1, 31) day;
 
--- compare and period: rows 5 and 20 were changed behind the loader's back.
+-- compare: rows 5 and 20 were changed behind the loader's back.
 CREATE TABLE drifted (LIKE prices INCLUDING ALL);
 INSERT INTO drifted TABLE prices;
 UPDATE drifted SET price = 0 WHERE id IN (5, 20);
+
+-- period: the same.
+CREATE TABLE damaged (LIKE prices INCLUDING ALL);
+INSERT INTO damaged TABLE drifted;
 
 -- rebuild: every row is out of date.
 CREATE TABLE outdated (LIKE prices INCLUDING ALL);

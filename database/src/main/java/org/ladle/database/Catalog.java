@@ -1,271 +1,59 @@
 package org.ladle.database;
 
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.time.ZoneId;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.ladle.core.Names;
 
-/** Reads what a PostgreSQL database holds, inside its session's open transaction. */
-public final class Catalog {
-  private static final String READABLE = "c.relkind IN ('r', 'p', 'v', 'm', 'f')";
-  private static final String RELATIONS =
-      " FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace WHERE ";
+/** Reads what a database holds, inside its session's open transaction. */
+public interface Catalog {
+  List<String> schemas();
 
-  /** Follows each row of {@code given (num, type, modifier)} through its domains, as {@code d}. */
-  private static final String DOMAINS =
-      "d (num, type, modifier, not_null, has_default) AS ("
-          + " SELECT num, type, modifier, false, false FROM given UNION ALL"
-          + " SELECT d.num, t.typbasetype, greatest(t.typtypmod, d.modifier),"
-          + " d.not_null OR t.typnotnull, d.has_default OR t.typdefault IS NOT NULL"
-          + " FROM d JOIN pg_type t ON t.oid = d.type WHERE t.typtype = 'd') ";
+  /** The schema in which a table without one would be created. */
+  Optional<String> currentSchema();
 
-  private static final String BASE_TYPE =
-      "SELECT format_type(t.oid, d.modifier), t.typname, t.typcategory, d.modifier,"
-          + " t.typnamespace = 'pg_catalog'::regnamespace";
-  private static final String OF_BASE_TYPE =
-      " FROM d JOIN pg_type t ON t.oid = d.type AND t.typtype <> 'd'";
-
-  private final Session session;
-
-  public Catalog(Session session) {
-    this.session = session;
+  /** The schema of this name; without a name, the current one. */
+  default Optional<String> schema(Optional<String> name) {
+    return name.isPresent() ? Names.find(name.get(), schemas()) : currentSchema();
   }
 
-  public List<String> schemas() {
-    return texts(
-        "SELECT nspname FROM pg_namespace"
-            + " WHERE nspname !~ '^pg_' AND nspname <> 'information_schema' ORDER BY 1");
-  }
-
-  /** The schema of this name; without a name, the one in which tables would be created. */
-  public Optional<String> schema(Optional<String> name) {
-    return name.isPresent()
-        ? Names.find(name.get(), schemas())
-        : session.text("SELECT current_schema()");
-  }
-
-  /** The tables and views of a schema; without one, those on the search path. */
-  public List<TableName> tables(Optional<String> schema) {
-    String where =
-        schema.isPresent()
-            ? "n.nspname = " + Sql.literal(schema(schema).orElse(""))
-            : "n.nspname = ANY (current_schemas(false)) AND pg_table_is_visible(c.oid)";
-    return session.query(
-        "SELECT n.nspname, c.relname" + RELATIONS + READABLE + " AND " + where + " ORDER BY 2",
-        row -> new TableName(row.getString(1), row.getString(2)));
-  }
+  /** The tables and views of a schema; without one, those that a bare name finds. */
+  List<TableName> tables(Optional<String> schema);
 
   /** The table or view that a user means by these names. */
-  public Optional<Table> find(Optional<String> schema, String name) {
+  default Optional<Table> find(Optional<String> schema, String name) {
     return Names.find(name, tables(schema), TableName::name).map(this::table);
   }
 
-  /** Asks the tables themselves: the server's cache of names can miss what was just committed. */
-  public boolean exists(TableName name) {
-    return session.holds(
-        String.format(
-            "EXISTS (SELECT%sn.nspname = %s AND c.relname = %s)",
-            RELATIONS, Sql.literal(name.schema()), Sql.literal(name.name())));
+  default boolean exists(TableName name) {
+    return tables(Optional.of(name.schema())).contains(name);
   }
 
-  public Table table(TableName name) {
-    List<Column> columns = columns(name);
-    List<Index> indexes = indexes(name);
-    return session
-        .query(
-            "SELECT relkind, EXISTS (SELECT FROM pg_inherits WHERE inhparent = c.oid)"
-                + " FROM pg_class c WHERE c.oid = "
-                + name.regclass(),
-            row -> new Table(name, row.getString(1).charAt(0), row.getBoolean(2), columns, indexes))
-        .get(0);
-  }
+  Table table(TableName name);
 
   /** The columns of a query's result. The query is planned, but gives no row. */
-  public List<Column> describe(String query) {
-    String none = "SELECT * FROM " + Sql.enclosed(query) + " q LIMIT 0";
-    List<String> names = new ArrayList<>();
-    List<String> aliases = new ArrayList<>();
-    List<String> given = new ArrayList<>();
-    session.read(
-        none,
-        result -> {
-          ResultSetMetaData described = result.getMetaData();
-          for (int i = 1; i <= described.getColumnCount(); i++) {
-            names.add(described.getColumnLabel(i));
-            aliases.add("c" + i);
-            given.add("(" + i + ", pg_typeof(c" + i + ")::oid, " + modifier(described, i) + ")");
-          }
-          return names;
-        });
-    List<ColumnType> types =
-        session.query(
-            String.format(
-                "WITH RECURSIVE given (num, type, modifier) AS (SELECT v.* FROM (SELECT) one"
-                    + " LEFT JOIN (%s) q (%s) ON true, LATERAL (VALUES %s) v), %s%s%s ORDER BY num",
-                none,
-                String.join(", ", aliases),
-                String.join(", ", given),
-                DOMAINS,
-                BASE_TYPE,
-                OF_BASE_TYPE),
-            Catalog::type);
-    List<Column> columns = new ArrayList<>();
-    for (int i = 0; i < names.size(); i++) {
-      columns.add(new Column(names.get(i), types.get(i), false));
-    }
-    return columns;
+  List<Column> describe(String query);
+
+  /** The zone in which the server's own clients write zone-less times. */
+  ZoneId serverZone();
+
+  /** The foreign keys that start or end at a table. Only targets have to know them. */
+  default List<ForeignKey> foreignKeys(TableName table) {
+    return Collections.emptyList();
   }
 
-  /** Whether this database knows a type of another database by the same name. */
-  public boolean has(ColumnType type) {
-    return type.isBuiltIn()
-        || !session
-            .attempt(() -> session.execute("SELECT " + type.cast("NULL")), "42", "3F")
-            .isPresent();
-  }
-
-  /** The foreign keys that start or end at a table. */
-  public List<ForeignKey> foreignKeys(TableName table) {
-    return session.query(
-        String.format(
-            "SELECT fn.nspname, f.relname, %s, tn.nspname, t.relname, %s FROM pg_constraint k"
-                + " JOIN pg_class f ON f.oid = k.conrelid JOIN pg_class t ON t.oid = k.confrelid"
-                + " JOIN pg_namespace fn ON fn.oid = f.relnamespace"
-                + " JOIN pg_namespace tn ON tn.oid = t.relnamespace"
-                + " WHERE k.contype = 'f' AND k.conparentid = 0 AND %s IN (f.oid, t.oid)"
-                + " ORDER BY 1, 2, k.conname",
-            columnNames("k.conrelid", "k.conkey"),
-            columnNames("k.confrelid", "k.confkey"),
-            table.regclass()),
-        row ->
-            new ForeignKey(
-                new TableName(row.getString(1), row.getString(2)),
-                array(row, 3),
-                new TableName(row.getString(4), row.getString(5)),
-                array(row, 6)));
-  }
-
-  public List<Check> checks(TableName table) {
-    return session.query(
-        String.format(
-            "%s SELECT conname, %s, pg_get_expr(conbin, conrelid) FROM pg_constraint"
-                + " WHERE contype = 'c' AND conrelid = %s UNION ALL"
-                + " SELECT conname, ARRAY[attname::text], format('(SELECT %%s FROM"
-                + " (SELECT %%I AS value) v)', pg_get_expr(conbin, 0), attname)"
-                + " FROM d JOIN pg_constraint ON contypid = d.type AND contype = 'c'"
-                + " JOIN pg_attribute ON attnum = d.num AND attrelid = %3$s",
-            columnDomains(table), columnNames("conrelid", "conkey"), table.regclass()),
-        row -> new Check(row.getString(1), array(row, 2), row.getString(3)));
+  /** The CHECK constraints of a table. Only targets have to know them. */
+  default List<Check> checks(TableName table) {
+    return Collections.emptyList();
   }
 
   /**
-   * The zone in which the server's own clients write zone-less times. The driver replaces the
-   * session's zone by the JVM's, so it is taken from the database's settings, else from the
-   * configuration file where the role may read that, else from the zone of the server's log.
+   * A column, not yet created, that would hold the values of one in any database.
+   *
+   * @param indexed whether it is to be part of a key
    */
-  public String serverZone() {
-    Optional<String> zone =
-        session.text(
-            "SELECT substr(s, 10) FROM pg_db_role_setting, unnest(setconfig) s"
-                + " WHERE s ILIKE 'timezone=%' AND setrole = 0 AND setdatabase IN"
-                + " (0, (SELECT oid FROM pg_database WHERE datname = current_database()))"
-                + " ORDER BY setdatabase DESC");
-    String mayReadFile =
-        "has_table_privilege('pg_file_settings', 'SELECT')"
-            + " AND has_function_privilege('pg_show_all_file_settings()', 'EXECUTE')";
-    if (!zone.isPresent() && session.holds(mayReadFile)) {
-      zone =
-          session.text(
-              "SELECT setting FROM pg_file_settings WHERE name ILIKE 'timezone'"
-                  + " ORDER BY seqno DESC");
-    }
-    return zone.orElseGet(() -> session.text("SHOW log_timezone").orElse("UTC"));
-  }
-
-  private List<Column> columns(TableName table) {
-    return session.query(
-        columnDomains(table)
-            + BASE_TYPE
-            + ", a.attname, a.attnotnull OR d.not_null, CASE"
-            + " WHEN a.attgenerated <> '' THEN 'GENERATED' WHEN a.attidentity = 'a' THEN 'IDENTITY'"
-            + " WHEN a.attidentity = 'd' OR a.atthasdef OR d.has_default THEN 'VALUE'"
-            + " ELSE 'NONE' END, coalesce((SELECT format('%s.%I', collnamespace::regnamespace,"
-            + " collname) FROM pg_collation WHERE oid = nullif(a.attcollation, t.typcollation)), '')"
-            + OF_BASE_TYPE
-            + " JOIN pg_attribute a ON a.attnum = d.num AND a.attrelid = "
-            + table.regclass()
-            + " ORDER BY d.num",
-        row ->
-            new Column(
-                row.getString(6),
-                type(row),
-                row.getBoolean(7),
-                Column.Default.valueOf(row.getString(8)),
-                row.getString(9)));
-  }
-
-  private List<Index> indexes(TableName table) {
-    return session.query(
-        "SELECT c.relname, "
-            + columnNames("indrelid", "(indkey::int2[])[0:indnkeyatts - 1]")
-            + ", indisunique, indisprimary FROM pg_index JOIN pg_class c ON c.oid = indexrelid"
-            + " WHERE indisvalid AND indpred IS NULL AND indexprs IS NULL AND indrelid = "
-            + table.regclass()
-            + " ORDER BY 1",
-        row -> new Index(row.getString(1), array(row, 2), row.getBoolean(3), row.getBoolean(4)));
-  }
-
-  private static String columnDomains(TableName table) {
-    return "WITH RECURSIVE given (num, type, modifier) AS (SELECT attnum, atttypid, atttypmod"
-        + " FROM pg_attribute WHERE attnum > 0 AND NOT attisdropped AND attrelid = "
-        + table.regclass()
-        + "), "
-        + DOMAINS;
-  }
-
-  private static String columnNames(String table, String numbers) {
-    return String.format(
-        "ARRAY(SELECT attname::text FROM unnest(%s) WITH ORDINALITY u (num, place)"
-            + " JOIN pg_attribute ON attrelid = %s AND attnum = u.num ORDER BY u.place)",
-        numbers, table);
-  }
-
-  private static int modifier(ResultSetMetaData result, int column) throws SQLException {
-    int precision = result.getPrecision(column);
-    int scale = result.getScale(column);
-    switch (result.getColumnTypeName(column)) {
-      case "varchar":
-      case "bpchar":
-        boolean limited = precision > 0 && precision < Integer.MAX_VALUE;
-        return limited ? precision + ColumnType.MODIFIER_OFFSET : -1;
-      case "numeric":
-        return precision > 0 ? ((precision << 16) | scale) + ColumnType.MODIFIER_OFFSET : -1;
-      case "timestamp":
-      case "timestamptz":
-        return scale < 6 ? scale : -1;
-      default:
-        return -1;
-    }
-  }
-
-  private static ColumnType type(ResultSet row) throws SQLException {
-    return new ColumnType(
-        row.getString(1),
-        row.getString(2),
-        row.getString(3).charAt(0),
-        row.getInt(4),
-        row.getBoolean(5));
-  }
-
-  private static List<String> array(ResultSet row, int column) throws SQLException {
-    return Arrays.asList((String[]) row.getArray(column).getArray());
-  }
-
-  private List<String> texts(String sql) {
-    return session.query(sql, row -> row.getString(1));
+  default Column columnFor(Column other, boolean indexed) {
+    return other;
   }
 }

@@ -17,18 +17,18 @@ public final class Column {
   private final ColumnType type;
   private final boolean notNull;
   private final Default origin;
-  private final String collation;
+  private final String definition;
 
   public Column(String name, ColumnType type, boolean notNull) {
-    this(name, type, notNull, Default.NONE, "");
+    this(name, type, notNull, Default.NONE, type.sql());
   }
 
-  Column(String name, ColumnType type, boolean notNull, Default origin, String collation) {
+  Column(String name, ColumnType type, boolean notNull, Default origin, String definition) {
     this.name = name;
     this.type = type;
     this.notNull = notNull;
     this.origin = origin;
-    this.collation = collation;
+    this.definition = definition;
   }
 
   public String name() {
@@ -37,7 +37,7 @@ public final class Column {
 
   /** The quoted name. */
   public String sql() {
-    return Sql.name(name);
+    return type.dialect().name(name);
   }
 
   public ColumnType type() {
@@ -53,9 +53,12 @@ public final class Column {
     return origin;
   }
 
-  /** Type and collation, for a column that is to hold and compare values as this one does. */
+  /**
+   * Type and collation in its own database, for a column that is to hold and compare values as this
+   * one does.
+   */
   public String definition() {
-    return type.sql() + (collation.isEmpty() ? "" : " COLLATE " + collation);
+    return definition;
   }
 
   @Override

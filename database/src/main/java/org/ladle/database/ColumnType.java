@@ -2,7 +2,10 @@ package org.ladle.database;
 
 import java.util.OptionalInt;
 
-/** A PostgreSQL type with its length or precision. A domain stands as its base type. */
+/**
+ * A PostgreSQL type with its length or precision. A domain stands as its base type, and a type of
+ * another database as the nearest that holds its values.
+ */
 public final class ColumnType {
   /** The groups of types whose values Ladle has to understand. */
   public enum Family {
@@ -42,6 +45,16 @@ public final class ColumnType {
   public static final ColumnType INET = builtIn("inet", "inet", 'I');
   public static final ColumnType TEXT_ARRAY = builtIn("text[]", "_text", 'A');
 
+  public static final ColumnType DATE = builtIn("date", "date", 'D');
+  static final ColumnType REAL = builtIn("real", "float4", 'N');
+  static final ColumnType UUID = builtIn("uuid", "uuid", 'U');
+
+  /** An enum that has no name of its own. */
+  static final ColumnType LABEL = builtIn("text", "text", 'E');
+
+  private static final int MOST_CHARACTERS = 10_485_760;
+  private static final int MOST_DIGITS = 1000;
+
   /** What PostgreSQL adds to a length or a numeric's precision and scale in a type modifier. */
   static final int MODIFIER_OFFSET = 4;
 
@@ -51,8 +64,15 @@ public final class ColumnType {
   private final int modifier;
   private final boolean builtIn;
   private final Family family;
+  private final Dialect dialect;
 
   ColumnType(String sql, String name, char category, int modifier, boolean builtIn) {
+    this(sql, name, category, modifier, builtIn, Dialect.POSTGRESQL);
+  }
+
+  private ColumnType(
+      String sql, String name, char category, int modifier, boolean builtIn, Dialect dialect) {
+    this.dialect = dialect;
     this.sql = sql;
     this.name = name;
     this.category = category;
@@ -63,6 +83,63 @@ public final class ColumnType {
 
   private static ColumnType builtIn(String sql, String name, char category) {
     return new ColumnType(sql, name, category, -1, true);
+  }
+
+  /** Text of at most this many characters; any text where that is no usable limit. */
+  static ColumnType varchar(int length) {
+    boolean limited = length > 0 && length <= MOST_CHARACTERS;
+    return limited
+        ? new ColumnType(
+            "character varying(" + length + ")", "varchar", 'S', length + MODIFIER_OFFSET, true)
+        : TEXT;
+  }
+
+  static ColumnType numeric(int precision, int scale) {
+    if (precision <= 0 || precision > MOST_DIGITS || scale < 0 || scale > precision) {
+      return NUMERIC;
+    }
+    return new ColumnType(
+        "numeric(" + precision + "," + scale + ")",
+        "numeric",
+        'N',
+        ((precision << 16) | scale) + MODIFIER_OFFSET,
+        true);
+  }
+
+  /** A time, timestamp or timestamptz with this many digits after the second's point. */
+  static ColumnType time(String name, int digits) {
+    int modifier = digits >= 0 && digits < 6 ? digits : -1;
+    String zone = name.endsWith("tz") ? " with time zone" : " without time zone";
+    return new ColumnType(
+        name.replace("tz", "") + (modifier < 0 ? "" : "(" + modifier + ")") + zone,
+        name,
+        'D',
+        modifier,
+        true);
+  }
+
+  /** The same type for a column in a database of this dialect. */
+  public ColumnType in(Dialect other) {
+    return new ColumnType(sql, name, category, modifier, builtIn, other);
+  }
+
+  /** The type of a time or a whole number without the limits that would round or refuse it. */
+  public ColumnType unlimited() {
+    if (family == Family.DATE) {
+      return this;
+    }
+    return (family.isCalendar() ? time(name, 6) : BIGINT).in(dialect);
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  /** All the digits of a {@code numeric(p, s)}. */
+  OptionalInt precision() {
+    return family == Family.DECIMAL && hasModifier()
+        ? OptionalInt.of((modifier - MODIFIER_OFFSET) >> 16)
+        : OptionalInt.empty();
   }
 
   private static Family familyOf(String name) {
@@ -163,11 +240,11 @@ public final class ColumnType {
 
   /** A constant of this type. */
   public String literal(String text) {
-    return cast(Sql.literal(text));
+    return dialect.literal(this, text);
   }
 
   public String cast(String expression) {
-    return "CAST(" + expression + " AS " + sql + ")";
+    return dialect.cast(this, expression);
   }
 
   @Override

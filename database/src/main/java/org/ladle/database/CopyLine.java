@@ -45,6 +45,19 @@ public final class CopyLine {
     return text.toString();
   }
 
+  /** The first character that PostgreSQL cannot store, U+0000 or half a pair; else -1. */
+  public static int unstorable(String text) {
+    int i = 0;
+    while (i < text.length()) {
+      int point = text.codePointAt(i);
+      if (point == 0 || (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)) {
+        return point;
+      }
+      i += Character.charCount(point);
+    }
+    return -1;
+  }
+
   public CopyLine clear() {
     size = 0;
     return this;

@@ -9,9 +9,9 @@ public final class DatabaseException extends LadleException {
 
   private final String state;
 
-  DatabaseException(String message, SQLException cause) {
+  DatabaseException(String message, String state, SQLException cause) {
     super(message, cause);
-    this.state = cause.getSQLState() == null ? "" : cause.getSQLState();
+    this.state = state;
   }
 
   /** Whether the SQLSTATE starts with one of these classes or codes. */

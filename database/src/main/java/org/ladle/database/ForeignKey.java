@@ -39,9 +39,9 @@ public final class ForeignKey {
   /** The condition under which the row {@code child} points at the row {@code parent}. */
   public String joins(String child, String parent) {
     return "("
-        + Sql.list(columns, column -> child + "." + Sql.name(column))
+        + Sql.list(columns, column -> child + "." + from.quote(column))
         + ") = ("
-        + Sql.list(referenced, column -> parent + "." + Sql.name(column))
+        + Sql.list(referenced, column -> parent + "." + from.quote(column))
         + ")";
   }
 

@@ -4,41 +4,35 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.ladle.core.LadleException;
 import org.ladle.core.Messages;
 import org.ladle.core.StopSignal;
 import org.ladle.core.StoppedException;
 import org.ladle.core.step.Connector;
-import org.postgresql.PGConnection;
-import org.postgresql.copy.CopyManager;
-import org.postgresql.copy.CopyOut;
 
 /**
- * A PostgreSQL connection of Ladle's own, for one thread at a time. All work happens between {@link
- * #begin} and {@link #commit} or {@link #rollback}, and no setting outlives its transaction.
- * Statements are sent as written: {@code ?} and JDBC escapes mean nothing. A stop cancels the
- * running statement, which then throws {@link StoppedException}; other failures are {@link
- * DatabaseException}s.
+ * A connection of Ladle's own, for one thread at a time. All work happens between {@link #begin}
+ * and {@link #commit} or {@link #rollback}. Statements are sent as written: {@code ?} and JDBC
+ * escapes mean nothing. A stop cancels the running statement, which then throws {@link
+ * StoppedException}; other failures are {@link DatabaseException}s.
  */
 public final class Session implements AutoCloseable {
   /** What a transaction sees and may do. */
   public enum Mode {
     /** Each statement sees what was committed before it. */
-    WRITE("READ COMMITTED"),
+    WRITE,
     /** Read only. All statements see the snapshot that the first query takes. */
-    SNAPSHOT("REPEATABLE READ, READ ONLY"),
-    /** One snapshot, with writes. */
-    SNAPSHOT_WRITE("REPEATABLE READ");
-
-    private final String isolation;
-
-    Mode(String isolation) {
-      this.isolation = isolation;
-    }
+    SNAPSHOT,
+    /** One snapshot, with writes. For PostgreSQL only. */
+    SNAPSHOT_WRITE
   }
 
   /** Reads the current row of a result. */
@@ -53,51 +47,63 @@ public final class Session implements AutoCloseable {
 
   static final Messages TEXT = Messages.of(Session.class);
 
-  /** What makes a value's text exact, and the same for every client. */
-  private static final String PINNED =
-      "SET LOCAL DateStyle = 'ISO, YMD'; SET LOCAL IntervalStyle = postgres;"
-          + " SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex;"
-          + " SET LOCAL lc_monetary = 'C'; SET LOCAL TimeZone = 'UTC'; SET LOCAL jit = off;"
-          + " SET LOCAL idle_in_transaction_session_timeout = 0";
-
   private final String name;
   private final Connection connection;
+  private final Dialect dialect;
   private final StopSignal stop;
   private final Watchdog watchdog = new Watchdog();
+  private volatile @Nullable Statement running;
+  private ZoneId zone = ZoneOffset.UTC;
+  private long zeroDates;
+  private int savepoints;
 
-  private Session(String name, Connection connection, StopSignal stop) {
+  private Session(String name, Connection connection, StopSignal stop) throws SQLException {
     this.name = name;
     this.connection = connection;
     this.stop = stop;
-  }
-
-  /** Connects, and refuses anything but PostgreSQL by name. */
-  public static Session open(Connector connector, StopSignal stop) {
-    Session session;
     try {
-      session = new Session(connector.name(), connector.open(), stop);
+      dialect = Dialect.of(connection);
+      dialect.prepare(connection);
+      connection.setAutoCommit(false);
     } catch (SQLException e) {
-      throw new DatabaseException(
-          TEXT.get("connect.failed", connector.name(), LadleException.describe(e)), e);
-    }
-    try {
-      session.prepare();
-      return session;
-    } catch (RuntimeException e) {
-      session.close();
+      connection.close();
       throw e;
     }
   }
 
-  private void prepare() {
-    String product = call(() -> connection.getMetaData().getDatabaseProductName());
-    if (!product.equals("PostgreSQL")) {
-      throw new LadleException(TEXT.get("connect.unsupported", name, product));
+  /** Connects, and refuses anything but PostgreSQL by name. */
+  public static Session open(Connector connector, StopSignal stop) {
+    Session session = openAny(connector, stop);
+    if (!session.dialect.isPostgres()) {
+      session.close();
+      throw new LadleException(
+          TEXT.get("connect.unsupported", session.name, session.dialect.product()));
     }
-    run(() -> connection.setAutoCommit(false));
-    if (stop != StopSignal.NEVER) {
-      watchdog.watch(connection, stop);
+    return session;
+  }
+
+  /** Connects to a database of any kind. */
+  public static Session openAny(Connector connector, StopSignal stop) {
+    try {
+      Session session = new Session(connector.name(), Connecting.open(connector, stop), stop);
+      if (stop != StopSignal.NEVER) {
+        session.watchdog.watch(session, stop);
+      }
+      return session;
+    } catch (SQLException e) {
+      throw new DatabaseException(
+          TEXT.get("connect.failed", connector.name(), LadleException.describe(e)),
+          String.valueOf(e.getSQLState()),
+          e);
     }
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  public Catalog catalog() {
+    return dialect.catalog(this);
   }
 
   /** The name of the host's connection. */
@@ -107,19 +113,43 @@ public final class Session implements AutoCloseable {
 
   /** Server and database, without the URL's options, which may hold a password. */
   public String address() {
-    return call(() -> connection.getMetaData().getURL()).replaceFirst("\\?.*", "");
+    return call(() -> connection.getMetaData().getURL())
+        .replaceFirst("[?;].*", "")
+        .replaceFirst(":[^:]*@", ":@");
   }
 
-  /** Starts a transaction in the zone UTC. It takes no snapshot yet, so LOCK can still go first. */
+  /** Starts a transaction in UTC. PostgreSQL takes no snapshot yet, so LOCK can still go first. */
   public Session begin(Mode mode, int lockTimeoutSeconds) {
-    execute(
-        String.format(
-            "SET TRANSACTION ISOLATION LEVEL %s; %s; SET LOCAL lock_timeout = '%ss'",
-            mode.isolation, PINNED, lockTimeoutSeconds));
+    zone = ZoneOffset.UTC;
+    savepoints = 0;
+    dialect.begin(this, mode, lockTimeoutSeconds);
     return this;
   }
 
-  /** Changes a server setting until the transaction ends. */
+  /** Makes zoned times be written in this zone, and in PostgreSQL zone-less ones be read in it. */
+  public void useZone(ZoneId other) {
+    zone = other;
+    String id = other.getId();
+    if (other instanceof ZoneOffset) {
+      // PostgreSQL reads an offset's sign the other way round.
+      id =
+          other.equals(ZoneOffset.UTC)
+              ? "UTC"
+              : "<LOC>" + (id.startsWith("+") ? "-" : "+") + id.substring(1);
+    }
+    if (dialect.isPostgres()) {
+      set("TimeZone", id);
+    }
+  }
+
+  /** How many of MySQL's zero dates have been read as NULL since this was last asked. */
+  public long takeZeroDates() {
+    long count = zeroDates;
+    zeroDates = 0;
+    return count;
+  }
+
+  /** Changes a PostgreSQL setting until the transaction ends. */
   public void set(String setting, String value) {
     execute("SET LOCAL " + setting + " = " + Sql.literal(value));
   }
@@ -141,15 +171,15 @@ public final class Session implements AutoCloseable {
 
   /** All rows of a small result. Large ones go through {@link #copyOut}. */
   public <T> List<T> query(String sql, RowReader<T> reader) {
-    return read(
-        sql,
-        result -> {
-          List<T> rows = new ArrayList<>();
-          while (result.next()) {
-            rows.add(reader.read(result));
-          }
-          return rows;
-        });
+    return read(sql, result -> all(result, reader));
+  }
+
+  static <T> List<T> all(ResultSet result, RowReader<T> reader) throws SQLException {
+    List<T> rows = new ArrayList<>();
+    while (result.next()) {
+      rows.add(reader.read(result));
+    }
+    return rows;
   }
 
   /** Hands over a result before its first row. */
@@ -181,24 +211,26 @@ public final class Session implements AutoCloseable {
   /**
    * Streams a query's rows in COPY's text format, one line with its line feed per call. If the
    * consumer throws, the session can only be closed.
+   *
+   * @param types those of the query's columns, which it selects as {@link Dialect#readable} says
    */
+  public long copyOut(String query, List<ColumnType> types, Consumer<byte[]> lines) {
+    return call(() -> dialect.copyOut(this, query, types, lines));
+  }
+
+  /** The same for PostgreSQL, which needs no types. */
   public long copyOut(String query, Consumer<byte[]> lines) {
-    return call(
-        () -> {
-          CopyOut copy = copyApi().copyOut("COPY (" + query + "\n) TO STDOUT");
-          long count = 0;
-          for (byte[] line = copy.readFromCopy(); line != null; line = copy.readFromCopy()) {
-            lines.accept(line);
-            count++;
-          }
-          return count;
-        });
+    return copyOut(query, Collections.emptyList(), lines);
   }
 
   /** Starts a COPY in text format into {@code table (columns)}, given as SQL. */
   public CopyWriter copyIn(String tableAndColumns) {
     return new CopyWriter(
-        this, call(() -> copyApi().copyIn("COPY " + tableAndColumns + " FROM STDIN")));
+        this,
+        call(
+            () ->
+                PostgresDialect.copyApi(connection)
+                    .copyIn("COPY " + tableAndColumns + " FROM STDIN")));
   }
 
   /**
@@ -223,15 +255,16 @@ public final class Session implements AutoCloseable {
 
   /** Savepoints nest; each ends by {@link #releaseSavepoint} or {@link #undoToSavepoint}. */
   public void savepoint() {
-    execute("SAVEPOINT ladle");
+    execute("SAVEPOINT ladle" + ++savepoints);
   }
 
   public void releaseSavepoint() {
-    execute("RELEASE SAVEPOINT ladle");
+    execute("RELEASE SAVEPOINT ladle" + savepoints--);
   }
 
   public void undoToSavepoint() {
-    execute("ROLLBACK TO SAVEPOINT ladle; RELEASE SAVEPOINT ladle");
+    execute("ROLLBACK TO SAVEPOINT ladle" + savepoints);
+    releaseSavepoint();
   }
 
   /** Commits, unless the transformation has been stopped. */
@@ -256,20 +289,44 @@ public final class Session implements AutoCloseable {
   public void close() {
     watchdog.release();
     try {
+      Statement last = running;
+      if (dialect.isMySql() && last != null && !last.isClosed()) {
+        // Its drivers would first read the rest of an abandoned result.
+        connection.abort(Runnable::run);
+      }
       connection.close();
     } catch (SQLException alreadyBroken) {
       // There is nothing left to release.
     }
   }
 
-  private Statement statement() throws SQLException {
+  Statement statement() throws SQLException {
     Statement statement = connection.createStatement();
-    statement.setEscapeProcessing(false);
+    running = statement;
+    if (!(dialect instanceof SqliteDialect)) {
+      statement.setEscapeProcessing(false);
+    }
     return statement;
   }
 
-  private CopyManager copyApi() throws SQLException {
-    return connection.unwrap(PGConnection.class).getCopyAPI();
+  Connection connection() {
+    return connection;
+  }
+
+  ZoneId zone() {
+    return zone;
+  }
+
+  void countZeroDate() {
+    zeroDates++;
+  }
+
+  void cancel() {
+    try {
+      dialect.cancel(connection, running);
+    } catch (SQLException alreadyEnded) {
+      // The watchdog ends the connection itself if this has not helped.
+    }
   }
 
   interface Action {
@@ -295,7 +352,8 @@ public final class Session implements AutoCloseable {
   }
 
   private DatabaseException failure(SQLException e) {
-    String key = "55P03".equals(e.getSQLState()) ? "statement.lock_timeout" : "statement.failed";
-    return new DatabaseException(TEXT.get(key, name, LadleException.describe(e)), e);
+    String state = dialect.state(e);
+    String key = state.equals("55P03") ? "statement.lock_timeout" : "statement.failed";
+    return new DatabaseException(TEXT.get(key, name, LadleException.describe(e)), state, e);
   }
 }

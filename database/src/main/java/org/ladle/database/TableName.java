@@ -5,10 +5,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's schema and name, spelt as in the catalog. */
 public final class TableName {
+  private final Dialect dialect;
   private final String schema;
   private final String name;
 
+  /** A table in PostgreSQL. */
   public TableName(String schema, String name) {
+    this(Dialect.POSTGRESQL, schema, name);
+  }
+
+  /** The schema is empty where the database has none. */
+  public TableName(Dialect dialect, String schema, String name) {
+    this.dialect = dialect;
     this.schema = schema;
     this.name = name;
   }
@@ -22,7 +30,17 @@ public final class TableName {
   }
 
   public String sql() {
-    return Sql.name(schema) + "." + Sql.name(name);
+    return (schema.isEmpty() ? "" : quote(schema) + ".") + quote(name);
+  }
+
+  /** A name, such as one of its columns', quoted for its database. */
+  public String quote(String identifier) {
+    return dialect.name(identifier);
+  }
+
+  /** Another table of the same schema. */
+  public TableName sibling(String other) {
+    return new TableName(dialect, schema, other);
   }
 
   /** An expression for its object id. */
@@ -44,6 +62,6 @@ public final class TableName {
 
   @Override
   public String toString() {
-    return schema + "." + name;
+    return schema.isEmpty() ? name : schema + "." + name;
   }
 }

@@ -1,27 +1,30 @@
 package org.ladle.database;
 
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.ladle.core.StopSignal;
-import org.postgresql.core.BaseConnection;
 
-/** Ends whatever a connection is waiting for, once the transformation is stopped. */
+/** Ends whatever a session is waiting for, once the transformation is stopped. */
 final class Watchdog {
   private static final long POLL_MILLIS = 200;
-  private static final int CANCELS_BEFORE_ABORT = 15;
+  private static final int POLLS_BEFORE_ABORT = 15;
+  private static final int POLLS_BEFORE_ABORTING_A_COMMIT = 50;
 
   private final CountDownLatch released = new CountDownLatch(1);
   private volatile boolean committing;
 
-  void watch(Connection connection, StopSignal stop) {
-    Thread thread = new Thread(() -> run(connection, stop), "Ladle stop watch");
+  static void inBackground(String name, Runnable work) {
+    Thread thread = new Thread(work, "Ladle " + name);
     thread.setDaemon(true);
     thread.start();
   }
 
-  /** A commit is left to finish: cutting it short would hide whether it took place. */
+  void watch(Session session, StopSignal stop) {
+    inBackground("stop watch", () -> run(session, stop));
+  }
+
+  /** A commit gets time to finish: cutting it short hides whether it took place. */
   void committing(boolean now) {
     committing = now;
   }
@@ -30,19 +33,21 @@ final class Watchdog {
     released.countDown();
   }
 
-  private void run(Connection connection, StopSignal stop) {
+  private void run(Session session, StopSignal stop) {
     try {
-      int cancels = 0;
+      int polls = 0;
       while (!released.await(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-        if (committing || !stop.isStopped()) {
+        if (!stop.isStopped()) {
           continue;
         }
-        if (++cancels > CANCELS_BEFORE_ABORT) {
-          connection.abort(Runnable::run);
+        if (++polls > (committing ? POLLS_BEFORE_ABORTING_A_COMMIT : POLLS_BEFORE_ABORT)) {
+          session.connection().abort(Runnable::run);
           return;
         }
-        // PGConnection has this method only in newer drivers.
-        connection.unwrap(BaseConnection.class).cancelQuery();
+        if (!committing) {
+          // A cancel is a connection of its own, which a silent network would hold up.
+          inBackground("cancel", session::cancel);
+        }
       }
     } catch (SQLException alreadyClosed) {
       release();

@@ -24,7 +24,7 @@ public class CatalogTest {
               """);
   private static final Session SESSION =
       Session.open(DB, StopSignal.NEVER).begin(Session.Mode.SNAPSHOT, 5);
-  private static final Catalog CATALOG = new Catalog(SESSION);
+  private static final Catalog CATALOG = SESSION.catalog();
   private static final TableName ORDER = new TableName("Sales", "order");
 
   @AfterClass
@@ -81,7 +81,7 @@ public class CatalogTest {
     try (TestPostgres other = new TestPostgres("other")) {
       other.execute("ALTER DATABASE " + other.database() + " SET TimeZone = 'Asia/Tokyo'");
       try (Session session = Session.open(other, StopSignal.NEVER)) {
-        assertThat(new Catalog(session).serverZone()).isEqualTo("Asia/Tokyo");
+        assertThat(session.catalog().serverZone()).hasToString("Asia/Tokyo");
       }
     }
   }

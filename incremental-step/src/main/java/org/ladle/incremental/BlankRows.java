@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.ladle.core.LadleException;
-import org.ladle.database.Catalog;
 import org.ladle.database.Column;
 import org.ladle.database.ColumnType;
 import org.ladle.database.ColumnType.Family;
@@ -39,7 +38,7 @@ final class BlankRows {
 
   BlankRows(Session session, Table table) {
     this.table = table;
-    this.foreignKeys = new Catalog(session).foreignKeys(table.name());
+    this.foreignKeys = session.catalog().foreignKeys(table.name());
   }
 
   /** What stands for "nothing" in a type. */
@@ -132,6 +131,15 @@ final class BlankRows {
     ColumnType type = column.type();
     if (!column.isNotNull()) {
       return Optional.of(type.cast("NULL"));
+    }
+    if (type.dialect().isMySql()
+        && (type.isEnum()
+            || type.family() == Family.TIMESTAMPTZ
+            || type.family() == Family.TIME
+            || column.definition().equals("json"))) {
+      // The first label, and the lowest values that these types take.
+      return Optional.of(
+          type.isEnum() ? "1" : type.family() == Family.TEXT ? "'{}'" : "'1970-01-02 00:00:00'");
     }
     return type.isEnum()
         ? Optional.of("enum_first(" + type.cast("NULL") + ")")

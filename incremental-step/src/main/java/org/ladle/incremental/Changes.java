@@ -32,15 +32,17 @@ final class Changes implements AutoCloseable {
   void collect(Load load) {
     pending = spool.size() + 1;
     String keys = Slot.names(load.shape.businessKeys());
-    load.session.copyOut(
-        "SELECT DISTINCT "
+    List<Column> columns = new ArrayList<>(Rows.of(load.shape.businessKeys()));
+    columns.add(new Column("op", ColumnType.TEXT.in(load.session.dialect()), true));
+    String rows =
+        " FROM (SELECT DISTINCT "
             + keys
-            + ", change FROM "
+            + ", op FROM "
             + Merge.DELTA
-            + " ORDER BY "
+            + ") d ORDER BY d."
             + keys
-            + ", change",
-        spool::add);
+            + ", op";
+    Rows.copy(load.session, columns, Column::sql, rows, spool::add);
     spool.flush();
   }
 

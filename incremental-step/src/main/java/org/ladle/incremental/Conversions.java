@@ -9,6 +9,8 @@ import java.util.Optional;
 import org.ladle.core.row.Field;
 import org.ladle.database.ColumnType;
 import org.ladle.database.ColumnType.Family;
+import org.ladle.database.CopyLine;
+import org.ladle.database.Times;
 
 /**
  * The checks between differing types. PostgreSQL refuses most values that do not fit; these catch
@@ -41,13 +43,43 @@ final class Conversions {
     return family.isCalendar() ? 2 : family == Family.TIME ? 3 : 0;
   }
 
-  /**
-   * @param streamed the stream's field, whose values no database has limited yet
-   */
+  /** The conversion for a field of a table or query, or for this field of a stream. */
   static Optional<Conversion> between(ColumnType from, ColumnType to, Optional<Field> streamed) {
+    if (from.dialect().isPostgres()) {
+      return between(from, to, streamed.isPresent(), streamed.map(Field::format).orElse(""));
+    }
+    Family family = from.family();
+    boolean mayBeAnyText =
+        !from.dialect().enforcesTypes() && (family.isNumber() || family.isCalendar());
+    Conversion typed =
+        between(mayBeAnyText ? ColumnType.TEXT : from, to, true, "").orElse(text -> text);
+    return Optional.of(text -> typed.apply(storable(text)));
+  }
+
+  /** The text, unless it holds a character that PostgreSQL cannot store. */
+  static String storable(String text) {
+    int point = CopyLine.unstorable(text);
+    if (point >= 0) {
+      throw new Conversion.Unfit(TEXT.get("value.character", String.format("U+%04X", point)));
+    }
+    return text;
+  }
+
+  /** Yes as 1 and no as 0, which every target reads as a truth value. */
+  static String flag(String text) {
+    String word = text.trim();
+    if (!word.matches("(?i)y|yes|t|true|1|n|no|f|false|0|")) {
+      throw new Conversion.Unfit(TEXT.get("value.not_flag", text));
+    }
+    return word.matches("(?i)[yt1].*") ? "1" : "0";
+  }
+
+  private static Optional<Conversion> between(
+      ColumnType from, ColumnType to, boolean finerTimes, String format) {
     Family source = from.family();
     Family target = to.family();
-    if (from.sql().equals(to.sql()) && !(streamed.isPresent() && target.isCalendar())) {
+    if (from.sql().equals(to.sql())
+        && !(finerTimes && (target.isCalendar() || target == Family.TIME))) {
       return Optional.empty();
     }
     if (source == Family.BOOLEAN) {
@@ -57,7 +89,7 @@ final class Conversions {
       return number(from, to);
     }
     if (target.isCalendar() || target == Family.TIME) {
-      return Optional.of(time(from, to, streamed.map(Field::format).orElse("")));
+      return Optional.of(time(from, to, format));
     }
     if (target == Family.BOOLEAN && source.isNumber()) {
       return Optional.of(text -> scaled(text, 0, to));
@@ -127,7 +159,9 @@ final class Conversions {
       int point = text.indexOf('.');
       boolean hasClock =
           to.family() == Family.DATE
-              && Times.parse(text).filter(t -> t.wall.toLocalTime().toNanoOfDay() != 0).isPresent();
+              && Times.parse(text)
+                  .filter(t -> t.wall().toLocalTime().toNanoOfDay() != 0)
+                  .isPresent();
       if (hasClock || (point >= 0 && significantDigits(text, point + 1) > digits)) {
         throw rounds(given, to);
       }
@@ -158,7 +192,7 @@ final class Conversions {
       }
       String iso = read.orElse(text);
       if (to.family() != Family.TIMESTAMPTZ
-          && Times.parse(iso).flatMap(t -> t.offset).isPresent()) {
+          && Times.parse(iso).flatMap(t -> t.offset()).isPresent()) {
         throw new Conversion.Unfit(TEXT.get("value.loses_zone", text, to));
       }
       return iso;

@@ -8,6 +8,7 @@ import static org.ladle.incremental.LoadSettings.FACT_SCHEMA;
 import static org.ladle.incremental.LoadSettings.FACT_TABLE;
 import static org.ladle.incremental.LoadSettings.MAX_DELETE_PERCENT;
 import static org.ladle.incremental.LoadSettings.ON_REFERENCED_DELETE;
+import static org.ladle.incremental.LoadSettings.SCENARIO;
 import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.util.ArrayList;
@@ -15,7 +16,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.ladle.core.setting.Settings;
-import org.ladle.database.Catalog;
 import org.ladle.database.Column;
 import org.ladle.database.ForeignKey;
 import org.ladle.database.Table;
@@ -40,10 +40,9 @@ final class DeletePlan {
     allowsEmptySource = settings.get(ALLOW_EMPTY_SOURCE);
     onReferenced = settings.get(ON_REFERENCED_DELETE);
     if (LoadSettings.removesRows(settings) && target.table.isPresent()) {
-      new Catalog(target.session)
-          .foreignKeys(target.name).stream()
-              .filter(key -> key.to().equals(target.name))
-              .forEach(references::add);
+      target.session.catalog().foreignKeys(target.name).stream()
+          .filter(key -> key.to().equals(target.name))
+          .forEach(references::add);
     }
     List<String> referenced =
         managed.surrogate.map(c -> Collections.singletonList(c.name())).orElse(shape.keyColumns());
@@ -51,6 +50,11 @@ final class DeletePlan {
       declared(inspection, row, target, shape, referenced)
           .filter(key -> references.stream().noneMatch(k -> k.toString().equals(key.toString())))
           .ifPresent(references::add);
+    }
+    if (hasSelfReference() && !target.session.dialect().isPostgres()) {
+      inspection.problems.add(
+          SCENARIO,
+          TEXT.get("target.self_reference", target.name, target.session.dialect().product()));
     }
   }
 

@@ -41,15 +41,16 @@ final class Deletions {
     delivery.keys.ifPresent(present::add);
     requireRows(
         load,
-        load.session.holds(Sql.any(present, stage -> "EXISTS (SELECT FROM " + stage.table + ")")));
+        load.session.holds(
+            Sql.any(present, stage -> "EXISTS (SELECT 1 FROM " + stage.table + ")")));
     Map<String, String> values = new LinkedHashMap<>(merge.ofMissingRow());
     load.shape.keys.forEach(key -> values.put(key.sql, key.of("t")));
-    values.put("change", "'delete'");
+    values.put("op", "'delete'");
     String absent =
         Sql.all(
             present,
             stage ->
-                "NOT EXISTS (SELECT FROM "
+                "NOT EXISTS (SELECT 1 FROM "
                     + stage.table
                     + " s WHERE "
                     + new KeyMatch(load.session, stage.table, load.shape.keys).slots("t", "s")

@@ -2,6 +2,7 @@ package org.ladle.incremental;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.ladle.database.Column;
 
 /** The finished difference between source and target, and the statements that join it by key. */
@@ -15,10 +16,10 @@ final class Delta {
   Delta(Load load, TargetRows target) {
     this.load = load;
     this.target = target;
-    Stage.analyze(load.session, Merge.DELTA, Slot.names(load.shape.keys) + ", change");
+    load.sql.analyze(load.session, Merge.DELTA, Slot.names(load.shape.keys) + ", op");
     match = new KeyMatch(load.session, Merge.DELTA, load.shape.keys);
     load.session.query(
-        "SELECT change, count(*) FROM " + Merge.DELTA + " GROUP BY 1",
+        "SELECT op, count(*) FROM " + Merge.DELTA + " GROUP BY 1",
         row -> counts.merge(row.getString(1), row.getLong(2), Long::sum));
   }
 
@@ -36,21 +37,17 @@ final class Delta {
   void update(Map<Column, String> values, String condition) {
     if (!values.isEmpty()) {
       run(
-          String.format(
-              "UPDATE %s t SET %s FROM %s s WHERE %s AND %s",
-              target.target.name.sql(),
-              Load.assignments(values),
-              Merge.DELTA,
-              joins("t"),
-              condition));
+          load.sql.update(
+              target.target.name, values, Merge.DELTA, joins("t") + " AND " + condition));
     }
   }
 
   void delete() {
     run(
-        String.format(
-            "DELETE FROM %s t USING %s s WHERE %s AND s.change = 'delete'",
-            target.target.name.sql(), Merge.DELTA, joins("t")));
+        load.sql.delete(target.target.name, "t", Optional.of(Merge.DELTA + " s"))
+            + " WHERE "
+            + joins("t")
+            + " AND s.op = 'delete'");
   }
 
   private void run(String statement) {

@@ -1,5 +1,7 @@
 package org.ladle.incremental;
 
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.ladle.core.LadleException;
 import org.ladle.database.CopyWriter;
 import org.ladle.database.DatabaseException;
@@ -32,19 +34,20 @@ final class DirectLoad {
             && !(plan.hasErrorHop
                 && load.shape.slots.stream().anyMatch(slot -> slot.conversion.isPresent()));
     return !load.dry
+        && load.session.dialect().isPostgres()
         && asItIs
         && unwatched
         && plan.scenario.inserts()
         && plan.hasDistinctKeys()
-        && !load.session.holds("EXISTS (SELECT FROM " + target.target.relation() + ")");
+        && !load.session.holds("EXISTS (SELECT 1 FROM " + target.target.relation() + ")");
   }
 
   /** Whether it worked. Where the target refuses a row, the staged way has to find out which. */
-  boolean run(String query, Session source) {
-    return !load.session.attempt(() -> copy(query, source), "22", "23", "0A", "42601").isPresent();
+  boolean run(Function<Consumer<byte[]>, Long> source) {
+    return !load.session.attempt(() -> copy(source), "22", "23", "0A", "42601").isPresent();
   }
 
-  private void copy(String query, Session source) {
+  private void copy(Function<Consumer<byte[]>, Long> source) {
     Session session = load.session;
     TargetDdl ddl = new TargetDdl(load.plan, target.target);
     ddl.columns().forEach(session::execute);
@@ -59,8 +62,7 @@ final class DirectLoad {
     long read;
     try {
       read =
-          source.copyOut(
-              query,
+          source.apply(
               line -> {
                 intake.addLine(line);
                 progress.advance();
@@ -73,7 +75,7 @@ final class DirectLoad {
       throw new LadleException(LadleException.describe(ofTheSource), ofTheSource);
     }
     long inserted = copy.finish();
-    session.execute("SET CONSTRAINTS ALL IMMEDIATE");
+    load.sql.checkConstraints(session);
     // Indexes are built faster than they are kept up.
     ddl.indexesOfNewTable().forEach(session::execute);
     Publication.note(load, target);

@@ -2,8 +2,10 @@ package org.ladle.incremental;
 
 import static org.ladle.incremental.LoadSettings.TEXT;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.ladle.database.Column;
 import org.ladle.database.Sql;
 import org.ladle.incremental.Choices.Deletes;
 
@@ -41,10 +43,12 @@ final class Extraction {
             && !source.period.isPresent()
             && (continues || watermark.firstLoad || !watermark.resumeKey.isEmpty());
     String condition = chunked ? nextChunk(before) : advance();
+    String firstCondition = condition;
     snapshot.requireTimestamps(condition, load.shape.keyFieldNames());
     if (!chunked
         && DirectLoad.suits(load, target)
-        && new DirectLoad(load, target).run(query(condition), snapshot.session)) {
+        && new DirectLoad(load, target)
+            .run(lines -> snapshot.copy(fields(), rows(firstCondition), lines))) {
       return Optional.empty();
     }
     Optional<KeyScan> scan =
@@ -54,16 +58,17 @@ final class Extraction {
     if (scan.isPresent()) {
       condition = scan.get().widen(condition, target);
     }
-    if (plan.readsWholeKeys()) {
+    if (plan.readsWholeKeys() && source.dialect.isPostgres()) {
       snapshot.session.set("enable_nestloop", "off");
     }
     Stage stage = Stage.ofRows(load);
-    StageWriter writer = new StageWriter(load, stage);
+    StageWriter writer = stage.writer();
     Intake intake = new Intake(load.shape, stage.read(), stage.marks, writer);
     Progress progress = new Progress(load.context);
     load.counts.read =
-        snapshot.session.copyOut(
-            query(condition),
+        snapshot.copy(
+            fields(),
+            rows(condition),
             line -> {
               rejects.keep(line);
               intake.addLine(line);
@@ -101,7 +106,10 @@ final class Extraction {
     String condition = snapshot.condition(watermark.from);
     load.context.log(
         TEXT.get(
-            "run.reading", plan.streamed ? "SELECT *" + source.from(condition) : query(condition)));
+            "run.reading",
+            plan.streamed
+                ? "SELECT *" + source.from(condition)
+                : Rows.select(fields(), Column::sql) + rows(condition)));
     return condition;
   }
 
@@ -113,32 +121,38 @@ final class Extraction {
     } else {
       outcome.watermarkTo = before.resumeKey.isEmpty() ? watermark.stored : before.watermarkTo;
     }
-    Chunk chunk = new Chunk(snapshot, load.shape.keyFieldNames(), after, plan.chunkRows.get());
+    Chunk chunk = new Chunk(snapshot, fieldsOf(load.shape.keyFields), after, plan.chunkRows.get());
     outcome.resumeKey = chunk.lastKey;
     outcome.strategy = Outcome.Strategy.CHUNKS;
     return chunk.condition;
   }
 
-  private String query(String condition) {
-    String fields =
-        Sql.list(
-            Slot.where(load.shape.slots, slot -> slot.field.isPresent()),
-            slot -> slot.field.get().sql());
+  private List<Column> fields() {
+    return fieldsOf(load.shape.slots);
+  }
+
+  private static List<Column> fieldsOf(List<Slot> slots) {
+    List<Column> fields = new ArrayList<>();
+    slots.forEach(slot -> slot.field.ifPresent(fields::add));
+    return fields;
+  }
+
+  /** FROM and WHERE for the rows that meet a condition, and the others of their keys if needed. */
+  private String rows(String condition) {
     boolean partial = watermark.from.isPresent() || source.period.isPresent();
     if (!partial || !plan.readsWholeKeys()) {
-      return "SELECT " + fields + source.from(condition);
+      return source.from(condition);
     }
     List<Slot> keys = load.shape.keyFields;
-    String same =
-        Sql.all(
-            keys,
-            key -> Sql.equalOrBothNull("touched." + key.sql, "every." + key.field.get().sql()));
     return String.format(
-        "SELECT %s FROM (SELECT *%s) every WHERE EXISTS (SELECT FROM (SELECT %s%s) touched WHERE %s)",
-        fields,
-        source.from("true"),
+        " FROM (SELECT *%s) ladle_all WHERE EXISTS (SELECT 1 FROM (SELECT %s%s) ladle_new WHERE %s)",
+        source.from(Source.ALL),
         Sql.list(keys, key -> key.field.get().sql() + " AS " + key.sql),
         source.from(condition),
-        same);
+        Sql.all(
+            keys,
+            key ->
+                source.dialect.equalOrBothNull(
+                    "ladle_new." + key.sql, "ladle_all." + key.field.get().sql())));
   }
 }

@@ -31,7 +31,7 @@ final class Feed {
 
   /** Puts all rows into the stage. */
   void drain(Load load, Stage stage, Rejects rejects, Set<Long> movedSeconds) {
-    StageWriter writer = new StageWriter(load, stage);
+    StageWriter writer = stage.writer();
     Optional<RowLayout> layout = layout();
     if (layout.isPresent()) {
       if (!load.plan.incoming.matches(layout.get())) {

@@ -17,8 +17,8 @@ import org.ladle.incremental.Choices.OnChange;
  * begins a version, or, if it is one of markers, ends one.
  */
 final class HistoryMerge extends Merge {
-  private static final String LAST = "pg_temp.ladle_last";
-  private static final String FRESH = "pg_temp.ladle_fresh";
+  private static final String LAST = "ladle_last";
+  private static final String FRESH = "ladle_fresh";
 
   private final Versions versions;
   private final String keys;
@@ -34,7 +34,7 @@ final class HistoryMerge extends Merge {
     KeyMatch match = new KeyMatch(session, stage.table, shape.keys);
     String last =
         String.format(
-            "SELECT DISTINCT ON (%1$s) * FROM %2$s t WHERE EXISTS (SELECT FROM %3$s s WHERE %4$s) ORDER BY %1$s, t.valid_from DESC NULLS LAST",
+            "SELECT DISTINCT ON (%1$s) * FROM %2$s t WHERE EXISTS (SELECT 1 FROM %3$s s WHERE %4$s) ORDER BY %1$s, t.valid_from DESC NULLS LAST",
             Slot.list(shape.keys, "t"), target.all(), stage.table, match.slots("t", "s"));
     target.joining(match, () -> load.materialize(LAST, last));
     String withLast = " LEFT JOIN " + LAST + " t ON " + match.slots("t", "s");
@@ -116,7 +116,7 @@ final class HistoryMerge extends Merge {
   private String changes() {
     return String.format(
         "SELECT %s, n, run, blank, valid_from, coalesce(lead(valid_from) OVER (PARTITION BY %s ORDER BY run), %s) AS valid_to, version,"
-            + " CASE WHEN marked THEN 'delete' WHEN replaces THEN 'update' ELSE 'insert' END AS change"
+            + " CASE WHEN marked THEN 'delete' WHEN replaces THEN 'update' ELSE 'insert' END AS op"
             + " FROM timed s WHERE run > 0 OR (touches AND NOT marked)",
         Slot.list(shape.loaded(), "s"), keys, versions.end());
   }
@@ -188,12 +188,12 @@ final class HistoryMerge extends Merge {
         Slot.where(shape.payload(), slot -> slot.onChange == OnChange.OVERWRITE);
     delta.update(
         values(overwritten),
-        "s.change <> 'delete' AND "
+        "s.op <> 'delete' AND "
             + Slot.differ(overwritten, slot -> slot.of("s"), slot -> "t." + slot.column.sql()));
     delta.update(versions.ending("s.valid_from"), "s.run = 1 AND " + isOpen);
     insert(
         versions.values("s.valid_from", "s.valid_to", "s.version"),
-        "s.run > 0 AND s.change <> 'delete'");
-    delta.update(tombstone(), "s.change = 'delete' AND t." + versions.to.sql() + " = s.valid_from");
+        "s.run > 0 AND s.op <> 'delete'");
+    delta.update(tombstone(), "s.op = 'delete' AND t." + versions.to.sql() + " = s.valid_from");
   }
 }

@@ -7,6 +7,7 @@ import java.util.Date;
 import java.util.GregorianCalendar;
 import java.util.Locale;
 import java.util.TimeZone;
+import org.ladle.database.Times;
 import org.postgresql.PGStatement;
 
 /**

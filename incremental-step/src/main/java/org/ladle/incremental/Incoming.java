@@ -17,6 +17,7 @@ import org.ladle.core.setting.Setting;
 import org.ladle.core.setting.Settings;
 import org.ladle.database.Column;
 import org.ladle.database.ColumnType;
+import org.ladle.database.Dialect;
 import org.ladle.database.Table;
 
 /** The fields that a load gets, each described as a column, whether read or streamed. */
@@ -58,7 +59,10 @@ final class Incoming {
       fields.add(
           new Column(
               field.name(),
-              origin.filter(type -> type.family().isCalendar()).orElse(plain),
+              origin
+                  .filter(type -> type.family().isCalendar())
+                  .map(type -> type.in(Dialect.POSTGRESQL))
+                  .orElse(plain),
               false));
       origins.add(origin.orElse(plain));
     }

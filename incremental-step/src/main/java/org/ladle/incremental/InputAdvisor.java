@@ -161,7 +161,7 @@ class InputAdvisor implements Advisor {
           inspection
               .connector(settings, connection)
               .flatMap(found -> inspection.session(found, connection));
-      return question.apply(new Catalog(session.orElseThrow(() -> unfinished(settings, problems))));
+      return question.apply(session.orElseThrow(() -> unfinished(settings, problems)).catalog());
     }
   }
 

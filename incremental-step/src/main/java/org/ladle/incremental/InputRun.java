@@ -12,6 +12,7 @@ import org.ladle.core.step.Outlet;
 import org.ladle.core.step.RunContext;
 import org.ladle.core.step.RunContext.Counter;
 import org.ladle.database.Column;
+import org.ladle.database.DatabaseException;
 import org.ladle.database.Session;
 import org.ladle.database.Sql;
 
@@ -42,8 +43,8 @@ final class InputRun {
     try (Snapshot snapshot = Snapshot.take(source, context)) {
       OptionalLong from = OptionalLong.empty();
       if (column.isPresent()) {
-        try (Session session = Session.open(target.connector, context)) {
-          Zones.use(session.begin(Session.Mode.SNAPSHOT, source.lockTimeoutSeconds), source.zone);
+        try (Session session = Session.openAny(target.connector, context)) {
+          session.begin(Session.Mode.SNAPSHOT, source.lockTimeoutSeconds).useZone(source.zone);
           String rows =
               " FROM "
                   + target.relation()
@@ -51,7 +52,7 @@ final class InputRun {
                   + target.filter.map(Sql::enclosed).orElse("true");
           from =
               Watermark.lower(
-                  from, Watermark.newest(session, column.get().sql(), rows, snapshot), snapshot);
+                  from, Watermark.newest(session, column.get(), rows, snapshot), snapshot);
         }
       }
       String condition = snapshot.condition(from);
@@ -75,16 +76,17 @@ final class InputRun {
               movedSeconds.add(Math.floorDiv(moved.getTime(), 1000L));
             });
     Outlet outlet = context.output(HostTypes.layout(fields));
-    String query =
-        "SELECT "
-            + Sql.list(fields, Column::sql)
-            + source.from(condition)
-            + order.map(terms -> " ORDER BY " + terms).orElse("");
-    snapshot.session.copyOut(
-        query,
-        line -> {
-          context.count(Counter.INPUT, 1);
-          outlet.emit(decoder.row(line));
-        });
+    String rows = source.from(condition) + order.map(terms -> " ORDER BY " + terms).orElse("");
+    try {
+      snapshot.copy(
+          fields,
+          rows,
+          line -> {
+            context.count(Counter.INPUT, 1);
+            outlet.emit(decoder.row(line));
+          });
+    } catch (DatabaseException | OutOfMemoryError e) {
+      throw Limits.explain(e);
+    }
   }
 }

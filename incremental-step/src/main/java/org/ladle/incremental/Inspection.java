@@ -15,7 +15,6 @@ import org.ladle.core.setting.Settings;
 import org.ladle.core.step.Connector;
 import org.ladle.core.step.Steps;
 import org.ladle.core.step.Surroundings;
-import org.ladle.database.Catalog;
 import org.ladle.database.Column;
 import org.ladle.database.DatabaseException;
 import org.ladle.database.Session;
@@ -49,7 +48,8 @@ final class Inspection implements AutoCloseable {
 
   /** Whether the database takes what a setting makes of this work. */
   boolean accepts(Session session, Declared setting, Runnable work) {
-    Optional<DatabaseException> refusal = session.attempt(work, "0A", "2", "3", "4");
+    Optional<DatabaseException> refusal =
+        session.dialect().isPostgres() ? session.attempt(work, "0A", "2", "3", "4") : attempt(work);
     refusal.ifPresent(
         e -> problems.add(setting, TEXT.get("sql.refused", LadleException.describe(e))));
     return !refusal.isPresent();
@@ -57,7 +57,7 @@ final class Inspection implements AutoCloseable {
 
   /** The table of this name; if there is none, that is the setting's problem. */
   Optional<Table> table(Session session, Optional<String> schema, String name, Declared setting) {
-    Optional<Table> table = new Catalog(session).find(schema, name);
+    Optional<Table> table = session.catalog().find(schema, name);
     if (!table.isPresent()) {
       problems.add(
           setting,
@@ -78,7 +78,7 @@ final class Inspection implements AutoCloseable {
   }
 
   private Session open(Connector connector) {
-    Session session = Session.open(connector, StopSignal.NEVER);
+    Session session = Session.openAny(connector, StopSignal.NEVER);
     try {
       return session.begin(
           Session.Mode.SNAPSHOT, surroundings.settings().get(LOCK_TIMEOUT_SECONDS));
@@ -91,5 +91,15 @@ final class Inspection implements AutoCloseable {
   @Override
   public void close() {
     sessions.values().forEach(Session::close);
+  }
+
+  /** Elsewhere a failed statement leaves the transaction usable. */
+  private static Optional<DatabaseException> attempt(Runnable work) {
+    try {
+      work.run();
+      return Optional.empty();
+    } catch (DatabaseException e) {
+      return Optional.of(e);
+    }
   }
 }

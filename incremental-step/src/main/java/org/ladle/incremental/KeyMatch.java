@@ -22,7 +22,11 @@ final class KeyMatch {
                 !key.column.isNotNull()
                     && !key.constant.isPresent()
                     && session.holds(
-                        "EXISTS (SELECT FROM " + table + " s WHERE " + key.of("s") + " IS NULL)"));
+                        "EXISTS (SELECT 1 FROM "
+                            + table
+                            + " s WHERE "
+                            + key.of("s")
+                            + " IS NULL)"));
   }
 
   boolean usesIndexes() {
@@ -45,7 +49,7 @@ final class KeyMatch {
         key -> {
           ColumnType type = key.column.type();
           return holdingNull.contains(key)
-              ? Sql.equalOrBothNull(type.cast(other.apply(key)), type.cast(key.of(own)))
+              ? type.dialect().equalOrBothNull(type.cast(other.apply(key)), type.cast(key.of(own)))
               : other.apply(key) + " = " + key.of(own);
         });
   }

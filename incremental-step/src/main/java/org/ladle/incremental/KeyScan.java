@@ -1,10 +1,12 @@
 package org.ladle.incremental;
 
+import static java.util.stream.Collectors.toList;
 import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 import org.ladle.core.LadleException;
 import org.ladle.database.Column;
@@ -17,17 +19,12 @@ import org.ladle.incremental.Choices.OnChange;
 /** All keys of the source: what is not among them is deleted, and what the target lacks is read. */
 final class KeyScan {
   /** Past this many keys, it is cheaper to read everything than to list them. */
-  private static final int MOST_LISTED = 10_000;
+  private static final int MOST_LISTED = 1000;
 
-  private static final Column BEHIND_COLUMN = new Column("behind", ColumnType.BOOLEAN, false);
-  private static final Slot BEHIND =
-      new Slot(
-          "behind",
-          BEHIND_COLUMN,
-          Optional.of(BEHIND_COLUMN),
-          Optional.empty(),
-          OnChange.OMIT,
-          Optional.empty());
+  /** The same for keys of several fields, which a database tries one by one. */
+  private static final int MOST_COMPOSITE = 50;
+
+  private static final Column BEHIND = new Column("behind", ColumnType.INTEGER, false);
 
   final Stage keys;
 
@@ -41,16 +38,29 @@ final class KeyScan {
     this.load = load;
     this.source = snapshot.source;
     List<Slot> slots = new ArrayList<>(load.shape.keyInputs());
-    slots.add(BEHIND);
+    slots.add(
+        new Slot(
+            BEHIND.name(),
+            load.session.catalog().columnFor(BEHIND, false),
+            Optional.of(BEHIND),
+            Optional.empty(),
+            OnChange.OMIT,
+            Optional.empty()));
     // A key that the target cannot hold is not in it, so a bad one is only marked.
     keys = new Stage(load, "ladle_keys", slots, true);
-    StageWriter writer = new StageWriter(load, keys);
+    StageWriter writer = keys.writer();
     Intake intake = new Intake(load.shape, keys.read(), true, writer);
-    String select =
-        Sql.list(
-            keys.read(),
-            slot -> slot.equals(BEHIND) ? "(" + condition + ") IS NOT TRUE" : field(slot).sql());
-    snapshot.session.copyOut("SELECT " + select + source.from("true"), intake::addLine);
+    List<Column> fields =
+        keys.read().stream()
+            .map(slot -> slot.field.get().equals(BEHIND) ? BEHIND : field(slot))
+            .collect(toList());
+    String behind = "CASE WHEN " + condition + " THEN 0 ELSE 1 END";
+    Rows.copy(
+        snapshot.session,
+        fields,
+        column -> column.equals(BEHIND) ? behind : column.sql(),
+        source.from(Source.ALL),
+        intake::addLine);
     writer.finish();
     load.shape.keyLookups().forEach(lookup -> new LookupRun(load, lookup, keys).resolveKeys());
   }
@@ -59,40 +69,40 @@ final class KeyScan {
   String widen(String condition, TargetRows target) {
     List<Slot> fields = load.shape.keyFields;
     KeyMatch match = new KeyMatch(load.session, keys.table, load.shape.keys);
-    String query =
+    String known = target.matching(match, keys.table);
+    String rows =
         String.format(
-            "SELECT %s FROM %s s WHERE s.behind AND NOT EXISTS (SELECT FROM %s t WHERE %s AND NOT t.gone AND NOT t.blank) LIMIT %s",
-            Slot.list(fields, "s"),
-            keys.table,
-            target.all(),
-            match.slots("t", "s"),
-            MOST_LISTED + 1);
+            " FROM %s s WHERE s.behind = 1 AND NOT EXISTS (SELECT 1 FROM %s t WHERE %s AND NOT t.gone AND NOT t.blank) LIMIT %s",
+            keys.table, known, match.slots("t", "s"), MOST_LISTED + 1);
     List<List<@Nullable String>> lacking = new ArrayList<>();
-    load.hashed(() -> load.session.copyOut(query, line -> lacking.add(CopyLine.cells(line))));
+    load.hashed(
+        () ->
+            Rows.copy(
+                load.session,
+                Rows.of(fields),
+                column -> "s." + column.sql(),
+                rows,
+                line -> lacking.add(CopyLine.cells(line))));
     if (lacking.isEmpty()) {
       return condition;
     }
-    if (lacking.size() > MOST_LISTED
+    if (lacking.size() > (fields.size() == 1 ? MOST_LISTED : MOST_COMPOSITE)
         || lacking.stream().anyMatch(key -> key.contains(null))
         || !fields.stream().allMatch(this::readsBack)) {
-      return "true";
+      return Source.ALL;
     }
-    String values =
-        Sql.list(
-            lacking,
-            key ->
-                "("
-                    + Sql.list(
-                        fields,
-                        slot -> field(slot).type().cast(Sql.literal(key.get(fields.indexOf(slot)))))
-                    + ")");
-    return "("
-        + condition
-        + " OR ("
-        + Sql.list(fields, slot -> field(slot).sql())
-        + ") IN (VALUES "
-        + values
-        + "))";
+    BiFunction<Slot, List<@Nullable String>, String> value =
+        (slot, key) -> field(slot).type().literal(String.valueOf(key.get(fields.indexOf(slot))));
+    String listed =
+        fields.size() == 1
+            ? field(fields.get(0)).sql()
+                + " IN ("
+                + Sql.list(lacking, key -> value.apply(fields.get(0), key))
+                + ")"
+            : Sql.any(
+                lacking,
+                key -> Sql.all(fields, slot -> field(slot).sql() + " = " + value.apply(slot, key)));
+    return "(" + condition + " OR " + listed + ")";
   }
 
   /** Fails if steps between the Input and the loader have made a key that the source lacks. */
@@ -104,7 +114,7 @@ final class KeyScan {
             () ->
                 load.session.text(
                     String.format(
-                        "SELECT %s FROM %s s WHERE NOT EXISTS (SELECT FROM %s k WHERE %s) LIMIT 1",
+                        "SELECT %s FROM %s s WHERE NOT EXISTS (SELECT 1 FROM %s k WHERE %s) LIMIT 1",
                         load.shape.keyText("s"), stage.good(), keys.table, match.slots("s", "k"))));
     if (foreign.isPresent()) {
       throw new LadleException(TEXT.get("input.foreign_key", foreign.get()));
@@ -114,8 +124,11 @@ final class KeyScan {
   /** Whether a staged key's text finds the source's row again. */
   private boolean readsBack(Slot key) {
     ColumnType type = field(key).type();
-    return type.name().equals(key.column.type().name())
-        || (type.family() == Family.INTEGER && key.column.type().family() == Family.INTEGER);
+    Family family = type.family();
+    return !family.isCalendar()
+        && family != Family.FLOAT
+        && family == key.column.type().family()
+        && (family == Family.INTEGER || type.name().equals(key.column.type().name()));
   }
 
   private Column field(Slot slot) {

@@ -4,8 +4,8 @@ import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.util.Collections;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.ladle.core.LadleException;
-import org.ladle.core.StopSignal;
 import org.ladle.core.step.RunContext;
 import org.ladle.core.step.RunContext.Counter;
 import org.ladle.database.DatabaseException;
@@ -14,6 +14,9 @@ import org.ladle.incremental.Choices.Output;
 
 /** One run of the loader: one transaction, or one for each chunk of a first load. */
 final class LoadRun {
+  /** How long a run that has failed or been stopped may take to record that. */
+  private static final long RECORDING_NANOS = TimeUnit.SECONDS.toNanos(10);
+
   private final Plan plan;
   private final RunContext context;
   private final Feed feed;
@@ -50,7 +53,8 @@ final class LoadRun {
         context.count(Counter.OUTPUT, dry ? 0 : outcome.counts.inserted);
         context.count(Counter.UPDATED, dry ? 0 : outcome.counts.updated);
       } while (!total.resumeKey.isEmpty());
-    } catch (RuntimeException failure) {
+    } catch (RuntimeException | OutOfMemoryError e) {
+      RuntimeException failure = Limits.explain(e);
       recordFailure(failure);
       throw failure;
     }
@@ -63,14 +67,14 @@ final class LoadRun {
     Retries retries = new Retries(context);
     while (true) {
       Outcome outcome = new Outcome();
-      try (Session session = Session.open(plan.target.connector, context)) {
+      try (Session session = Session.openAny(plan.target.connector, context)) {
         if (!dry) {
           new RunLog(session, plan).prepare();
         }
         load(new Load(plan, session, context, outcome), changes);
         return outcome;
       } catch (DatabaseException e) {
-        if (outcome.committing && e.isDisconnect() && wasCommitted(outcome)) {
+        if (outcome.committing && e.isDisconnect() && wasCommitted(outcome, e)) {
           return outcome;
         }
         if (plan.streamed || outcome.sentRejects) {
@@ -82,21 +86,22 @@ final class LoadRun {
   }
 
   /** Finds out what became of a commit whose answer was lost: its row in the log of runs tells. */
-  private boolean wasCommitted(Outcome outcome) {
+  private boolean wasCommitted(Outcome outcome, DatabaseException loss) {
     Retries retries = new Retries(context);
-    while (true) {
-      try (Session session = Session.open(plan.target.connector, context)) {
-        session.begin(Session.Mode.WRITE, plan.lockTimeoutSeconds);
-        // The lock is free only once the server has finished that transaction, one way or the
-        // other.
-        OwnTables.lock(session, plan.target.name, true);
-        return new RunLog(session, plan).has(outcome);
-      } catch (DatabaseException e) {
-        if (!retries.pause(e)) {
-          throw new LadleException(
-              TEXT.get("run.commit_unknown", plan.target.name, e.getMessage()), e);
+    try {
+      while (true) {
+        try (Session session = Session.openAny(plan.target.connector, context)) {
+          session.begin(Session.Mode.WRITE, plan.lockTimeoutSeconds);
+          // The lock is free only once the server has ended that transaction, one way or the other.
+          Statements.of(session.dialect()).lock(session, plan.target.name, true);
+          return new RunLog(session, plan).has(outcome);
+        } catch (DatabaseException e) {
+          retries.pauseOrThrow(e);
         }
       }
+    } catch (LadleException e) {
+      throw new LadleException(
+          TEXT.get("run.commit_unknown", plan.target.name, loss.getMessage()), e);
     }
   }
 
@@ -155,11 +160,13 @@ final class LoadRun {
     if (dry) {
       return;
     }
+    long start = System.nanoTime();
     context.log(
         TEXT.get(
             total.resumeKey.isEmpty() ? "run.rolled_back" : "run.chunk_rolled_back",
             plan.target.name));
-    try (Session session = Session.open(plan.target.connector, StopSignal.NEVER)) {
+    try (Session session =
+        Session.openAny(plan.target.connector, () -> System.nanoTime() - start > RECORDING_NANOS)) {
       RunLog log = new RunLog(session, plan);
       log.prepare();
       session.begin(Session.Mode.WRITE, plan.lockTimeoutSeconds);

@@ -103,10 +103,10 @@ final class LoadSettings {
   static final Setting<String> VERSION_COLUMN = ofHistory(Setting.named("version_column"));
   static final Setting<String> CURRENT_COLUMN = ofHistory(Setting.named("current_column"));
   static final Setting<String> VALID_FROM_OPEN =
-      ofHistory(Setting.parsed("valid_from_open", Times::requireIso).orElse("1900-01-01 00:00:00"));
+      ofHistory(Setting.parsed("valid_from_open", Zones::requireIso).orElse("1900-01-01 00:00:00"));
   static final Setting<String> VALID_TO_OPEN =
       ofHistory(
-          Setting.parsed("valid_to_open", Times::requireIso).orElse("2199-12-31 23:59:59.999"));
+          Setting.parsed("valid_to_open", Zones::requireIso).orElse("2199-12-31 23:59:59.999"));
 
   // Deletes.
   static final Setting<Deletes> DELETES =

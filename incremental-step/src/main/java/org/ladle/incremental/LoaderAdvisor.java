@@ -86,7 +86,10 @@ final class LoaderAdvisor extends InputAdvisor {
     return super.names(surroundings, isSchema ? SCHEMA : setting, scope);
   }
 
-  /** Adds the keys: the source's primary key, else the target's. */
+  /**
+   * Adds the keys: the target's primary key, since a staging table's is its row id; else the
+   * source's.
+   */
   @Override
   public SettingValues propose(Surroundings surroundings) {
     Settings settings = surroundings.settings();
@@ -95,12 +98,15 @@ final class LoaderAdvisor extends InputAdvisor {
       return values;
     }
     Incoming incoming = incoming(surroundings);
-    List<String> key = incoming.table.map(Table::primaryKey).orElse(Collections.emptyList());
-    if (key.isEmpty() && settings.has(CONNECTION)) {
+    List<String> key = Collections.emptyList();
+    if (settings.has(CONNECTION)) {
       key =
           target(surroundings, settings.find(SCHEMA), settings.find(TABLE))
               .map(Table::primaryKey)
               .orElse(key);
+    }
+    if (key.isEmpty() || !key.stream().allMatch(name -> incoming.find(name).isPresent())) {
+      key = incoming.table.map(Table::primaryKey).orElse(Collections.emptyList());
     }
     List<SettingValues> rows = new ArrayList<>();
     key.forEach(
@@ -185,11 +191,7 @@ final class LoaderAdvisor extends InputAdvisor {
         });
     impact.add(
         new Impact(
-            Impact.Access.WRITE,
-            connection,
-            RunLog.own(plan.target.name.schema()).toString(),
-            "",
-            ""));
+            Impact.Access.WRITE, connection, RunLog.own(plan.target.name).toString(), "", ""));
     return impact;
   }
 

@@ -100,6 +100,11 @@ final class LookupPlanner {
     if (row.get(ON_MISSING) == OnMissing.INSERT && !numbered) {
       problems.add(LOOKUPS, TEXT.get("lookup.no_default", key.get().name(), dimension.name()));
     }
+    Optional<String> sourceId =
+        notes.get(SOURCE_ID_COLUMN.name()).filter(name -> !matchColumns.contains(name));
+    if (row.get(ON_MISSING) == OnMissing.INSERT && sourceId.isPresent()) {
+      problems.add(LOOKUPS, TEXT.get("lookup.needs_source_id", dimension.name(), sourceId.get()));
+    }
     Optional<Slot> moment = versions.flatMap(v -> asOf.map(field -> moment(field, v)));
     return Optional.of(
         new Lookup(

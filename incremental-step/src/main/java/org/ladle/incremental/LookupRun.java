@@ -74,7 +74,14 @@ final class LookupRun {
     String cause =
         TEXT.get("lookup.miss", Sql.list(lookup.fields(), Column::name), dimension.name());
     if (lookup.onMissing == OnMissing.FAIL) {
-      stage.fail(missed, column, cause);
+      String key = stage.first(load.shape.keyText("s"), missed).orElse("");
+      String value =
+          stage
+              .first(
+                  Shape.named(lookup.matched, "s"),
+                  missed + " AND " + load.shape.keyText("s") + " = " + Sql.literal(key))
+              .orElse("");
+      throw new LadleException(TEXT.get("lookup.failed", key, value, dimension.name()));
     } else if (lookup.onMissing == OnMissing.REJECT) {
       stage.refuse(missed, column, cause);
     } else if (isKey && !(inserts && load.dry)) {
@@ -133,7 +140,7 @@ final class LookupRun {
     Versions versions = lookup.versions.get();
     return String.format(
         "(SELECT %s, d.%s AS key, d.%s AS valid_from, d.%s AS valid_to, lag(1) OVER w IS NULL AS first, lead(1) OVER w IS NULL AS last%s"
-            + " AND EXISTS (SELECT FROM %s s WHERE %s) WINDOW w AS (PARTITION BY %s ORDER BY d.%3$s NULLS FIRST))",
+            + " AND EXISTS (SELECT 1 FROM %s s WHERE %s) WINDOW w AS (PARTITION BY %s ORDER BY d.%3$s NULLS FIRST))",
         matched,
         lookup.keyColumn.sql(),
         versions.from.sql(),
@@ -170,7 +177,7 @@ final class LookupRun {
   private long insertPlaceholders() {
     String unknown =
         String.format(
-            " FROM %s s WHERE %s AND NOT %s AND NOT EXISTS (SELECT FROM %s d WHERE %s AND %s)",
+            " FROM %s s WHERE %s AND NOT %s AND NOT EXISTS (SELECT 1 FROM %s d WHERE %s AND %s)",
             stage.good(),
             hasBusinessKey(),
             load.shape.marked("s"),
@@ -195,7 +202,7 @@ final class LookupRun {
     BlankRows blanks = new BlankRows(session, dimension);
     NullRow.pointAtNullRows(session, blanks, given, new HashSet<>());
     String insert =
-        Load.insert(dimension.name(), blanks.values(given))
+        Statements.of(session.dialect()).insert(dimension.name(), blanks.values(given))
             + " FROM (SELECT DISTINCT "
             + Slot.list(lookup.matched, "s")
             + unknown

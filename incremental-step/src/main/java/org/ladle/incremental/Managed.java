@@ -58,8 +58,8 @@ final class Managed {
             DELETED_COLUMN,
             ColumnType.BOOLEAN,
             false,
-            "boolean, timestamp",
-            f -> f == Family.BOOLEAN || f.isCalendar());
+            "boolean, integer, timestamp",
+            f -> f == Family.BOOLEAN || f.isNumber() || f.isCalendar());
     versions = settings.get(HISTORY) == History.TYPE2 ? versions(timeType) : Optional.empty();
   }
 
@@ -101,7 +101,13 @@ final class Managed {
   /** Whether the row of this alias is soft-deleted. */
   String isDeleted(String alias) {
     return deleted
-        .map(c -> alias + "." + c.sql() + (isFlag(c) ? " IS TRUE" : " IS NOT NULL"))
+        .map(
+            c ->
+                "("
+                    + alias
+                    + "."
+                    + c.sql()
+                    + (isFlag(c) ? " <> " + c.type().literal("0") + ") IS TRUE" : " IS NOT NULL)"))
         .orElse("false");
   }
 
@@ -111,8 +117,17 @@ final class Managed {
     deleted.ifPresent(
         c ->
             values.put(
-                c, isFlag(c) ? String.valueOf(gone) : gone ? "now()" : c.type().cast("NULL")));
+                c,
+                isFlag(c)
+                    ? c.type().literal(gone ? "1" : "0")
+                    : gone ? now(c.type()) : c.type().cast("NULL")));
     return values;
+  }
+
+  private static String now(ColumnType type) {
+    return type.family() == Family.DATE
+        ? "current_date"
+        : "current_timestamp(" + type.scale().orElse(0) + ")";
   }
 
   /** What a new row gets besides its fields and its version. */
@@ -127,7 +142,7 @@ final class Managed {
   }
 
   private static boolean isFlag(Column column) {
-    return column.type().family() == Family.BOOLEAN;
+    return !column.type().family().isCalendar();
   }
 
   private Optional<Versions> versions(ColumnType timeType) {

@@ -9,10 +9,11 @@ import org.ladle.incremental.Choices.Deletes;
 
 /**
  * Compares a delivery with the target, and writes the difference. Between the two, the difference
- * stands in {@link #DELTA}: the loaded slots, the staged row's {@code n}, and its {@code change}.
+ * stands in {@link #DELTA}: the loaded slots, the staged row's {@code n}, and its change, {@code
+ * op}.
  */
 abstract class Merge {
-  static final String DELTA = "pg_temp.ladle_delta";
+  static final String DELTA = "ladle_delta";
 
   final Load load;
   final Session session;
@@ -79,6 +80,6 @@ abstract class Merge {
     values.putAll(managed.ofNewRow());
     values.putAll(more);
     session.execute(
-        Load.insert(target.target.name, values) + " FROM " + DELTA + " s WHERE " + condition);
+        load.sql.insert(target.target.name, values) + " FROM " + DELTA + " s WHERE " + condition);
   }
 }

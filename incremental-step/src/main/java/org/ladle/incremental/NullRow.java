@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.ladle.core.LadleException;
-import org.ladle.database.Catalog;
 import org.ladle.database.Column;
 import org.ladle.database.ColumnType;
 import org.ladle.database.ColumnType.Family;
@@ -136,15 +135,15 @@ final class NullRow {
         id -> given.put(id.column.name(), id.column.type().literal(id.constant.get())));
     String exists =
         String.format(
-            "EXISTS (SELECT FROM %s WHERE %s)",
+            "EXISTS (SELECT 1 FROM %s WHERE %s)",
             table.name().sql(),
-            Sql.all(given.entrySet(), e -> Sql.name(e.getKey()) + " = " + e.getValue()));
+            Sql.all(given.entrySet(), e -> table.name().quote(e.getKey()) + " = " + e.getValue()));
     if (!underWay.add(table.name()) || session.holds(exists)) {
       return;
     }
     // Loads of several fact tables may want the same row at the same time.
-    OwnTables.lock(
-        session, new TableName(table.name().schema(), table.name().name() + " null row"), true);
+    Statements.of(session.dialect())
+        .lock(session, table.name().sibling(table.name().name() + " null row"), true);
     if (session.holds(exists)) {
       return;
     }
@@ -163,7 +162,11 @@ final class NullRow {
                     .forEach((column, value) -> given.put(column.name(), value)));
     Optional<DatabaseException> refusal =
         session.attempt(
-            () -> session.execute(Load.insert(table.name(), blanks.values(given))), "22", "23");
+            () ->
+                session.execute(
+                    Statements.of(session.dialect()).insert(table.name(), blanks.values(given))),
+            "22",
+            "23");
     if (refusal.isPresent()) {
       throw new LadleException(
           TEXT.get("null_row.refused", table.name(), refusal.get().getMessage()), refusal.get());
@@ -195,7 +198,7 @@ final class NullRow {
       if (given.keySet().containsAll(reference.columns())) {
         continue;
       }
-      Table parent = new Catalog(session).table(reference.to());
+      Table parent = session.catalog().table(reference.to());
       List<Column> referenced =
           reference.referenced().stream().map(name -> parent.column(name).get()).collect(toList());
       NullRow row =

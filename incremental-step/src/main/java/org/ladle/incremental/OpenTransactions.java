@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Optional;
 import org.ladle.database.Session;
+import org.ladle.database.Times;
 
 /**
  * Since when the source may still commit rows. It must be asked before the snapshot is taken: a
@@ -39,13 +40,13 @@ final class OpenTransactions {
                     + " WHEN EXISTS (SELECT"
                     + SESSIONS
                     + " AND state = 'disabled') THEN 'untracked'"
-                    + " WHEN EXISTS (SELECT FROM pg_prepared_xacts WHERE database = current_database()) THEN 'prepared' END")
+                    + " WHEN EXISTS (SELECT 1 FROM pg_prepared_xacts WHERE database = current_database()) THEN 'prepared' END")
             .map(reason -> "look_back.blind." + reason);
   }
 
   /** The one timestamptz that a query gives. */
   static Instant instant(Session session, String query) {
     Times time = session.text(query).flatMap(Times::parse).orElseThrow(IllegalStateException::new);
-    return time.wall.toInstant(time.offset.orElse(ZoneOffset.UTC));
+    return time.wall().toInstant(time.offset().orElse(ZoneOffset.UTC));
   }
 }

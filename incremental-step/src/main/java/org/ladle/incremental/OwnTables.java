@@ -5,38 +5,33 @@ import static org.ladle.incremental.LoadSettings.TEXT;
 import java.nio.charset.StandardCharsets;
 import java.util.UUID;
 import org.ladle.core.LadleException;
-import org.ladle.database.Catalog;
 import org.ladle.database.Session;
 import org.ladle.database.TableName;
 
-/** Locks, and the rules for the tables in which Ladle keeps its own records. */
+/** The rules for the tables in which Ladle keeps its own records. */
 final class OwnTables {
   /** The layout of {@code ladle_runs} and {@code ladle_tables}; each row carries it. */
   static final int FORMAT_VERSION = 1;
 
   private OwnTables() {}
 
-  /**
-   * Waits for other runs that use the table, until the transaction ends. The lock is advisory, so
-   * it needs no right, works before the table exists, and leaves readers and vacuum alone.
-   */
-  static void lock(Session session, TableName table, boolean exclusive) {
-    session.execute(
-        String.format(
-            "SELECT pg_advisory_xact_lock%s(%s)",
-            exclusive ? "" : "_shared",
-            UUID.nameUUIDFromBytes(("ladle " + table.sql()).getBytes(StandardCharsets.UTF_8))
-                .getMostSignificantBits()));
+  /** What all runs lock to take turns on a table. */
+  static UUID lockId(TableName table) {
+    return UUID.nameUUIDFromBytes(("ladle " + table.sql()).getBytes(StandardCharsets.UTF_8));
   }
 
   /** Creates one of Ladle's tables, unless it is there or another run has just made it. */
-  static void ensure(Session session, TableName table, String ddl) {
-    Catalog catalog = new Catalog(session);
-    if (!catalog.exists(table)) {
-      lock(session, table, true);
-      if (!catalog.exists(table)) {
-        session.execute(ddl);
-      }
+  static void ensure(Session session, TableName table, String columns) {
+    Statements sql = Statements.of(session.dialect());
+    if (session.catalog().exists(table)) {
+      return;
+    }
+    if (session.dialect().isPostgres()) {
+      // There, of two transactions that create a table if it does not exist, the second fails.
+      sql.lock(session, table, true);
+    }
+    if (!session.catalog().exists(table)) {
+      session.execute(sql.ownTable(table, columns));
     }
   }
 

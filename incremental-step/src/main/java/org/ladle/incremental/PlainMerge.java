@@ -1,8 +1,13 @@
 package org.ladle.incremental;
 
+import static org.ladle.incremental.LoadSettings.TEXT;
+
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.ladle.core.LadleException;
 import org.ladle.database.Column;
 import org.ladle.database.Sql;
 import org.ladle.incremental.Choices.OnChange;
@@ -29,25 +34,71 @@ final class PlainMerge extends Merge {
         superseded == 0
             ? stage.good()
             : String.format(
-                "(SELECT DISTINCT ON (%1$s) * FROM %2$s s ORDER BY %1$s, %3$s)",
+                "(SELECT * FROM (SELECT s.*, row_number() OVER (PARTITION BY %s ORDER BY %s) AS age FROM %s s) s WHERE age = 1)",
                 Slot.list(shape.keys, "s"),
-                stage.good(),
-                shape.ranking.newestFirst("s", shape.slots));
+                shape.ranking.newestFirst("s", shape.slots),
+                stage.good());
     KeyMatch match = new KeyMatch(session, stage.table, shape.keys);
-    // OFFSET 0 keeps the server from working out each row's change twice.
+    String rows = target.matching(match, stage.table);
+    refuseMergedKeys(superseded, rows, match);
     String query =
         String.format(
-            "SELECT * FROM (SELECT %s, s.n, %s AS change FROM %s s LEFT JOIN %s t ON %s OFFSET 0) d WHERE change IS NOT NULL",
+            "SELECT * FROM (SELECT %s, s.n, %s AS op FROM %s s LEFT JOIN %s t ON %s%s) d WHERE op IS NOT NULL",
             Sql.list(shape.loaded(), slot -> value(slot) + " AS " + slot.sql),
             change(),
             newest,
-            target.all(),
-            match.slots("t", "s"));
+            rows,
+            match.slots("t", "s"),
+            load.sql.fence());
     target.joining(match, () -> load.materialize(DELTA, query));
     return superseded
         + (load.plan.sourceWins()
             ? 0
-            : session.update("DELETE FROM " + DELTA + " WHERE change = 'stale'"));
+            : session.update("DELETE FROM " + DELTA + " WHERE op = 'stale'"));
+  }
+
+  /** Fails if keys that a table tells apart are one key in the target's type or collation. */
+  private void refuseMergedKeys(long superseded, String rows, KeyMatch match) {
+    Plan plan = load.plan;
+    if (!plan.mirrorsTable() || plan.streamed) {
+      return;
+    }
+    String whole = Sql.all(shape.keyFields, key -> key.of("s") + " IS NOT NULL");
+    Optional<String> key = Optional.empty();
+    if (superseded > 0) {
+      key =
+          stage.first(
+              "min(" + shape.keyText("s") + ")",
+              " FROM "
+                  + stage.good()
+                  + " s WHERE "
+                  + whole
+                  + " GROUP BY "
+                  + Slot.list(shape.keys, "s")
+                  + " HAVING count(*) > 1");
+    }
+    // A source whose own keys ignore case may change a key's spelling.
+    List<Slot> folding =
+        Slot.where(
+            shape.keys,
+            slot ->
+                Slot.mayFoldCase(slot.column) && !slot.field.filter(Slot::mayFoldCase).isPresent());
+    if (!key.isPresent() && !folding.isEmpty()) {
+      key =
+          stage.first(
+              shape.keyText("s"),
+              " FROM "
+                  + stage.good()
+                  + " s JOIN "
+                  + rows
+                  + " t ON "
+                  + match.slots("t", "s")
+                  + " WHERE "
+                  + Slot.differ(folding, "s", "t"));
+    }
+    if (key.isPresent()) {
+      throw new LadleException(TEXT.get("keys.merged", key.get(), plan.target.name));
+    }
   }
 
   private String value(Slot slot) {
@@ -93,11 +144,9 @@ final class PlainMerge extends Merge {
     Map<Column, String> updated = updated();
     updated.putAll(managed.deletion(false));
     Runnable inserts =
-        () ->
-            when(
-                delta.count("insert"), () -> insert(Collections.emptyMap(), "s.change = 'insert'"));
+        () -> when(delta.count("insert"), () -> insert(Collections.emptyMap(), "s.op = 'insert'"));
     Runnable updates =
-        () -> when(delta.count("update"), () -> delta.update(updated, "s.change = 'update'"));
+        () -> when(delta.count("update"), () -> delta.update(updated, "s.op = 'update'"));
     Runnable deletes = () -> when(delta.count("delete"), () -> delete(delta));
     boolean selfReferring = target.refersToItself();
     Rebuild rebuild = new Rebuild(load, target, delta);
@@ -116,7 +165,7 @@ final class PlainMerge extends Merge {
 
   private void delete(Delta delta) {
     if (managed.deleted.isPresent()) {
-      delta.update(tombstone(), "s.change = 'delete'");
+      delta.update(tombstone(), "s.op = 'delete'");
     } else {
       new References(load, target, delta).release();
       delta.delete();

@@ -1,5 +1,6 @@
 package org.ladle.incremental;
 
+import static java.util.stream.Collectors.toList;
 import static org.ladle.incremental.LoadSettings.CREATE_TABLE;
 import static org.ladle.incremental.LoadSettings.DELETES;
 import static org.ladle.incremental.LoadSettings.DETECT;
@@ -20,16 +21,21 @@ import static org.ladle.incremental.LoadSettings.TARGET_FILTER;
 import static org.ladle.incremental.LoadSettings.TEXT;
 import static org.ladle.incremental.LoadSettings.TIMESTAMP_FIELD;
 
+import java.util.List;
 import java.util.Optional;
 import org.ladle.core.LadleException;
 import org.ladle.core.row.RowLayout;
+import org.ladle.core.setting.Declared;
 import org.ladle.core.setting.Problems;
+import org.ladle.core.setting.Setting;
 import org.ladle.core.setting.Settings;
+import org.ladle.core.setting.TableSetting;
 import org.ladle.core.step.Peer;
 import org.ladle.core.step.Surroundings;
 import org.ladle.database.Column;
 import org.ladle.database.ColumnType;
 import org.ladle.database.ColumnType.Family;
+import org.ladle.database.Dialect;
 import org.ladle.incremental.Choices.Deletes;
 import org.ladle.incremental.Choices.Detect;
 import org.ladle.incremental.Choices.History;
@@ -102,6 +108,7 @@ final class Planner {
       Optional<TargetDraft> target =
           TargetDraft.inspect(
               inspection, settings, drafting || settings.get(CREATE_TABLE), drafting);
+      target = target.filter(this::isSupported);
       Optional<Managed> managed =
           target.map(draft -> new Managed(inspection, draft, versionType(incoming)));
       managed.ifPresent(columns -> columns.check(inspection));
@@ -128,12 +135,17 @@ final class Planner {
               column ->
                   problems.add(FIELDS, TEXT.get("column.unfilled", column.name(), draft.name)));
     }
+    if (incoming.fields.size() > Limits.FIELDS) {
+      problems.add(TEXT.get("limit.fields", incoming.fields.size(), Limits.FIELDS));
+    }
+    if (shape.keys.size() > Limits.KEY_COLUMNS && !draft.table.isPresent()) {
+      problems.add(KEYS, TEXT.get("limit.keys", shape.keys.size(), Limits.KEY_COLUMNS));
+    }
     if (draft.table.filter(table -> !table.isTable()).isPresent()) {
       problems.add(TABLE, TEXT.get("target.not_table", draft.name));
     }
     if (!settings.get(DRY_RUN)) {
-      RunLog.check(draft.session, draft.name.schema())
-          .ifPresent(text -> problems.add(SCHEMA, text));
+      RunLog.check(draft.session, draft.name).ifPresent(text -> problems.add(SCHEMA, text));
     }
     Optional<DeletePlan> deletes =
         settings.applies(DELETES)
@@ -160,6 +172,27 @@ final class Planner {
       problems.add(NULL_ROW_KEY, LadleException.describe(e));
     }
     return plan;
+  }
+
+  /** Whether the target's database can do all that the settings ask for. */
+  private boolean isSupported(TargetDraft target) {
+    Dialect dialect = target.session.dialect();
+    List<Declared> lacking =
+        Statements.of(dialect).unsupported().stream().filter(this::isSet).collect(toList());
+    lacking.forEach(setting -> problems.add(setting, TEXT.get("target.lacks", dialect.product())));
+    return lacking.isEmpty();
+  }
+
+  private boolean isSet(Declared setting) {
+    if (setting instanceof TableSetting) {
+      return !settings.rows((TableSetting) setting).isEmpty();
+    }
+    Setting<?> scalar = (Setting<?>) setting;
+    return settings
+        .find(scalar)
+        .map(Setting::stored)
+        .filter(text -> !text.equals(scalar.defaultText()))
+        .isPresent();
   }
 
   /** The Input reports its own problems; here they only have to stop the run. */

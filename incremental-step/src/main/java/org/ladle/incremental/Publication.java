@@ -1,5 +1,6 @@
 package org.ladle.incremental;
 
+import static org.ladle.incremental.LoadSettings.SOURCE_ID_COLUMN;
 import static org.ladle.incremental.LoadSettings.SURROGATE_COLUMN;
 import static org.ladle.incremental.LoadSettings.SURROGATE_SEQUENCE;
 import static org.ladle.incremental.LoadSettings.TEXT;
@@ -7,7 +8,6 @@ import static org.ladle.incremental.LoadSettings.TEXT;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import org.ladle.database.Catalog;
 import org.ladle.database.DatabaseException;
 import org.ladle.database.Session;
 
@@ -80,7 +80,7 @@ final class Publication {
       target
           .nullRow
           .get()
-          .ensure(session, new Catalog(session).table(plan.target.name), nullRowSource(plan));
+          .ensure(session, session.catalog().table(plan.target.name), nullRowSource(plan));
     }
   }
 
@@ -97,6 +97,7 @@ final class Publication {
     }
     Map<String, String> description = new LinkedHashMap<>();
     managed.versions.ifPresent(versions -> description.putAll(versions.notes()));
+    managed.sourceId.ifPresent(column -> description.put(SOURCE_ID_COLUMN.name(), column.name()));
     managed.sequence.ifPresent(
         name -> {
           description.put(SURROGATE_SEQUENCE.name(), name);
@@ -118,7 +119,7 @@ final class Publication {
     Runnable statements =
         () -> {
           merge.write(delta);
-          session.execute("SET CONSTRAINTS ALL IMMEDIATE");
+          load.sql.checkConstraints(session);
         };
     // A deadlock undoes only these statements. The stage stays, so even a stream can try again.
     Retries retries = new Retries(load.context);

@@ -1,5 +1,7 @@
 package org.ladle.incremental;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -37,15 +39,13 @@ final class Ranking {
         || (rest.get(0).field.equals(watermark) && !lowestWins.contains(rest.get(0)));
   }
 
-  /** ORDER BY terms that put the newest row first. The rows' own text settles a full tie. */
+  /** ORDER BY terms that put the newest row first. The rows' own content settles a full tie. */
   String newestFirst(String alias, List<Slot> content) {
-    StringBuilder terms = new StringBuilder();
-    for (Slot slot : slots) {
-      terms
-          .append(term(slot, alias))
-          .append(lowestWins.contains(slot) ? " NULLS FIRST, " : " DESC NULLS LAST, ");
-    }
-    return terms + "ROW(" + Slot.list(content, alias) + ")::text COLLATE \"C\" DESC";
+    Statements sql = Statements.of(content.get(0));
+    return slots.stream()
+            .map(slot -> term(slot, alias) + sql.direction(lowestWins.contains(slot)) + ", ")
+            .collect(joining())
+        + sql.byContent(content, alias);
   }
 
   /** Whether a row ranks below the target's. */
@@ -55,7 +55,7 @@ final class Ranking {
       boolean lowest = lowestWins.contains(slot);
       cases.append(
           String.format(
-              " WHEN %1$s IS DISTINCT FROM %2$s THEN coalesce(%1$s < %2$s, %1$s IS NULL)",
+              " WHEN coalesce(%1$s <> %2$s, (%1$s IS NULL) <> (%2$s IS NULL)) THEN coalesce(%1$s < %2$s, %1$s IS NULL)",
               term(slot, lowest ? target : row), term(slot, lowest ? row : target)));
     }
     return cases.length() == 0 ? "false" : "CASE" + cases + " ELSE false END";
@@ -64,7 +64,7 @@ final class Ranking {
   /** A slot's value as it is compared. */
   static String term(Slot slot, String alias) {
     return slot.column.type().family() == Family.TEXT
-        ? "(" + slot.of(alias) + " COLLATE \"C\")"
+        ? Statements.of(slot).byCodePoint(slot.of(alias))
         : slot.of(alias);
   }
 

@@ -8,7 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.ladle.database.Catalog;
 import org.ladle.database.Column;
 import org.ladle.database.Session;
 import org.ladle.database.Sql;
@@ -19,7 +18,7 @@ import org.ladle.database.TableName;
  * keys, grants, indexes and views stay as they are.
  */
 final class Rebuild {
-  private static final String KEPT = "pg_temp.ladle_kept";
+  private static final String KEPT = "ladle_kept";
 
   private final Load load;
   private final Session session;
@@ -47,7 +46,7 @@ final class Rebuild {
         percent.get() == 0 ? "1" : Long.toString(load.counts.changed() * 100 / percent.get() + 1);
     long rows =
         session.number(
-            "SELECT count(*) FROM (SELECT FROM " + name.sql() + " LIMIT " + limit + ") t");
+            "SELECT count(*) FROM (SELECT 1 FROM " + name.sql() + " LIMIT " + limit + ") t");
     return rows > 0 && load.counts.changed() * 100 > rows * percent.get();
   }
 
@@ -73,14 +72,14 @@ final class Rebuild {
     updated.forEach((column, value) -> byName.put(column.name(), value));
     Map<Column, String> kept = new LinkedHashMap<>();
     List<String> values = new ArrayList<>();
-    for (Column column : new Catalog(session).table(name).columns()) {
+    for (Column column : session.catalog().table(name).columns()) {
       if (column.origin() != Column.Default.GENERATED) {
         String old = "t." + column.sql();
         String value = byName.get(column.name());
         values.add(
             (value == null
                     ? old
-                    : "CASE WHEN s.change = 'update' THEN " + value + " ELSE " + old + " END")
+                    : "CASE WHEN s.op = 'update' THEN " + value + " ELSE " + old + " END")
                 + " AS "
                 + column.sql());
         kept.put(column, column.sql());
@@ -88,7 +87,7 @@ final class Rebuild {
     }
     String query =
         String.format(
-            "SELECT %s FROM %s t LEFT JOIN (SELECT DISTINCT ON (%s) * FROM %s WHERE change <> 'insert') s ON %s WHERE NOT %s OR s.change IS DISTINCT FROM 'delete'",
+            "SELECT %s FROM %s t LEFT JOIN (SELECT DISTINCT ON (%s) * FROM %s WHERE op <> 'insert') s ON %s WHERE NOT %s OR s.op IS DISTINCT FROM 'delete'",
             String.join(", ", values),
             name.sql(),
             Slot.names(load.shape.keys),
@@ -97,16 +96,16 @@ final class Rebuild {
             removes);
     load.hashed(() -> load.materialize(KEPT, query));
     session.execute("TRUNCATE " + name.sql());
-    session.execute(Load.insert(name, kept) + " FROM " + KEPT);
+    session.execute(Statements.of(session.dialect()).insert(name, kept) + " FROM " + KEPT);
     load.outcome.strategy = Outcome.Strategy.REBUILD;
   }
 
   private Optional<String> obstacle() {
     return session.text(
-        "SELECT CASE WHEN EXISTS (SELECT FROM pg_constraint WHERE confrelid = c.oid) THEN 'references'"
-            + " WHEN relhasrules OR relrowsecurity OR EXISTS (SELECT FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal) THEN 'triggers'"
-            + " WHEN EXISTS (SELECT FROM pg_inherits WHERE c.oid IN (inhrelid, inhparent)) THEN 'partitions'"
-            + " WHEN EXISTS (SELECT FROM pg_publication_tables WHERE (schemaname, tablename) = ("
+        "SELECT CASE WHEN EXISTS (SELECT 1 FROM pg_constraint WHERE confrelid = c.oid) THEN 'references'"
+            + " WHEN relhasrules OR relrowsecurity OR EXISTS (SELECT 1 FROM pg_trigger WHERE tgrelid = c.oid AND NOT tgisinternal) THEN 'triggers'"
+            + " WHEN EXISTS (SELECT 1 FROM pg_inherits WHERE c.oid IN (inhrelid, inhparent)) THEN 'partitions'"
+            + " WHEN EXISTS (SELECT 1 FROM pg_publication_tables WHERE (schemaname, tablename) = ("
             + Sql.literal(name.schema())
             + ", c.relname)) THEN 'published'"
             + " WHEN NOT has_table_privilege(c.oid, 'TRUNCATE') THEN 'rights' END FROM pg_class c WHERE c.oid = "

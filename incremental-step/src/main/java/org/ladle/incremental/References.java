@@ -6,11 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.ladle.core.LadleException;
-import org.ladle.database.Catalog;
 import org.ladle.database.DatabaseException;
 import org.ladle.database.ForeignKey;
 import org.ladle.database.Session;
-import org.ladle.database.Sql;
 import org.ladle.database.Table;
 import org.ladle.incremental.Choices.OnReferencedDelete;
 
@@ -54,7 +52,7 @@ final class References {
             "(" + Slot.list(children.get(), "s") + ") = (" + Slot.list(parents.get(), "t") + ")";
         String update =
             String.format(
-                "UPDATE %1$s s SET %2$s WHERE (%3$s) IS NOT NULL AND NOT EXISTS (SELECT FROM %4$s t WHERE %5$s) AND NOT EXISTS (SELECT FROM %6$s t WHERE %5$s AND NOT %7$s)",
+                "UPDATE %1$s s SET %2$s WHERE (%3$s) IS NOT NULL AND NOT EXISTS (SELECT 1 FROM %4$s t WHERE %5$s) AND NOT EXISTS (SELECT 1 FROM %6$s t WHERE %5$s AND NOT %7$s)",
                 delivery.stage.table,
                 String.join(", ", values),
                 Slot.list(children.get(), "s"),
@@ -86,7 +84,7 @@ final class References {
       } else if (plan.onReferenced == OnReferencedDelete.DELETE_FACTS && !key.isSelfReference()) {
         write(
             key,
-            "DELETE FROM " + key.from().sql() + " f WHERE " + orphaned,
+            load.sql.delete(key.from(), "f", Optional.empty()) + " WHERE " + orphaned,
             "references.delete_refused");
         load.context.log(TEXT.get("references.deleted", facts, key));
       } else {
@@ -94,7 +92,11 @@ final class References {
             session
                 .text(
                     "SELECT "
-                        + Shape.named(key.columns(), name -> name, name -> "f." + Sql.name(name))
+                        + load.sql.named(
+                            session.dialect(),
+                            key.columns(),
+                            name -> name,
+                            name -> "f." + key.from().quote(name))
                         + " FROM "
                         + key.from().sql()
                         + " f WHERE "
@@ -116,23 +118,23 @@ final class References {
   private String orphaned(ForeignKey key) {
     String points =
         String.format(
-            "EXISTS (SELECT FROM %s t JOIN %s s ON %s WHERE s.change = 'delete' AND %s)",
+            "EXISTS (SELECT 1 FROM %s t JOIN %s s ON %s WHERE s.op = 'delete' AND %s)",
             key.to().sql(), Merge.DELTA, delta.joins("t"), key.joins("f", "t"));
     if (!key.isSelfReference()) {
       return points;
     }
     // A dry run has not applied the updates that give rows a new parent.
     return points
-        + " AND NOT EXISTS (SELECT FROM "
+        + " AND NOT EXISTS (SELECT 1 FROM "
         + Merge.DELTA
         + " s WHERE "
         + delta.match.columns("f", "s")
-        + (load.dry ? ")" : " AND s.change = 'delete')");
+        + (load.dry ? ")" : " AND s.op = 'delete')");
   }
 
   /** The SET list. A fact keeps its source id, since each source has a null row of its own. */
   private String toNullRow(ForeignKey key) {
-    Table dimension = new Catalog(session).table(key.to());
+    Table dimension = session.catalog().table(key.to());
     Optional<String> ownSource =
         Publication.nullRowSource(load.plan).map(slot -> slot.column.name());
     List<String> values = new ArrayList<>();
@@ -140,7 +142,7 @@ final class References {
       String referenced = key.referenced().get(i);
       if (!ownSource.equals(Optional.of(referenced))) {
         values.add(
-            Sql.name(key.columns().get(i))
+            key.from().quote(key.columns().get(i))
                 + " = "
                 + target.nullRow.get().stored(key.to(), dimension.column(referenced).get()));
       }

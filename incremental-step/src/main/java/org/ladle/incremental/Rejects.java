@@ -2,11 +2,13 @@ package org.ladle.incremental;
 
 import static java.util.stream.Collectors.toList;
 
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.ladle.core.row.Field;
 import org.ladle.core.row.FieldType;
 import org.ladle.core.row.RowLayout;
+import org.ladle.database.ColumnType;
 import org.ladle.database.CopyLine;
 
 /**
@@ -44,6 +46,7 @@ final class Rejects implements AutoCloseable {
             "SELECT n, bad_column, cause FROM "
                 + stage.table
                 + " WHERE cause IS NOT NULL ORDER BY n",
+            Collections.nCopies(3, ColumnType.TEXT),
             line -> {
               List<@Nullable String> mark = CopyLine.cells(line);
               Object kept = spool.get(Long.parseLong(String.valueOf(mark.get(0))));

@@ -18,18 +18,12 @@ final class Retries {
     this.context = context;
   }
 
+  /** Waits before another try, a tenth of a second, then one, then ten; or throws the fault. */
   void pauseOrThrow(DatabaseException fault) {
-    if (!pause(fault)) {
+    if (!fault.isPassing() || used == MOST) {
       throw fault;
     }
-  }
-
-  /** Whether to try again. If so it has waited: half a second, then two, then eight. */
-  boolean pause(DatabaseException fault) {
-    if (!fault.isPassing() || used == MOST) {
-      return false;
-    }
-    long millis = 500L << (2 * used++);
+    long millis = POLL_MILLIS * (long) Math.pow(10, used++);
     context.warn(TEXT.get("run.retry", used, MOST, fault.getMessage()));
     try {
       for (long waited = 0; waited < millis; waited += POLL_MILLIS) {
@@ -40,6 +34,5 @@ final class Retries {
       Thread.currentThread().interrupt();
       throw new StoppedException();
     }
-    return true;
   }
 }

@@ -18,7 +18,9 @@ import org.ladle.core.LadleException;
 import org.ladle.database.Column;
 import org.ladle.database.ColumnType.Family;
 import org.ladle.database.CopyLine;
+import org.ladle.database.Hex;
 import org.ladle.database.Sql;
+import org.ladle.database.Times;
 
 /** Turns COPY lines into the host's rows. */
 final class RowDecoder {
@@ -47,9 +49,9 @@ final class RowDecoder {
       String text = cells.get(i);
       try {
         row[i] = text == null ? null : value(text, columns.get(i).type().family());
-      } catch (NumberFormatException notFinite) {
+      } catch (IllegalArgumentException | Conversion.Unfit unfit) {
         throw new LadleException(
-            TEXT.get("input.not_finite", keyText(cells), columns.get(i).name(), text), notFinite);
+            TEXT.get("input.unfit", keyText(cells), columns.get(i).name(), text), unfit);
       }
     }
     return row;
@@ -64,7 +66,7 @@ final class RowDecoder {
       case FLOAT:
         return Double.valueOf(text);
       case BOOLEAN:
-        return text.equals("t");
+        return Conversions.flag(text).equals("1");
       case BINARY:
         return Hex.decode(text);
       default:
@@ -75,11 +77,14 @@ final class RowDecoder {
   private Timestamp time(String text) {
     Optional<Times> parsed = Times.parse(text);
     if (!parsed.isPresent()) {
+      if (!Times.isInfinite(text)) {
+        throw new IllegalArgumentException(text);
+      }
       return HostTimes.infinity(text);
     }
-    LocalDateTime wall = parsed.get().wall;
-    Optional<ZoneOffset> offset = parsed.get().offset;
-    LocalDateTime shown = offset.map(o -> wall.minusSeconds(o.getTotalSeconds())).orElse(wall);
+    LocalDateTime wall = parsed.get().wall();
+    Optional<ZoneOffset> offset = parsed.get().offset();
+    LocalDateTime shown = parsed.get().utc();
     HostTimes times = offset.isPresent() ? utc : local;
     Timestamp time = times.timestamp(shown);
     if (times.moved(shown)) {

@@ -1,5 +1,6 @@
 package org.ladle.incremental;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
@@ -8,9 +9,11 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 import org.ladle.database.ColumnType;
 import org.ladle.database.ColumnType.Family;
-import org.ladle.database.Sql;
+import org.ladle.database.Times;
 
 /**
  * A watermark column's values as numbers: integers as they are, times as microseconds since 1970,
@@ -39,12 +42,17 @@ final class Scale {
     return type.family().isCalendar();
   }
 
-  long parse(String text) {
-    if (!isTime()) {
-      return Long.parseLong(text);
+  /** The value of a text, unless there is none or it is no day of the calendar. */
+  OptionalLong parse(@Nullable String text) {
+    if (text == null) {
+      return OptionalLong.empty();
     }
-    Times time = Times.parse(text).orElseThrow(() -> new IllegalArgumentException(text));
-    return micros(time.wall) - MICROS * time.offset.orElse(ZoneOffset.UTC).getTotalSeconds();
+    if (!isTime()) {
+      return OptionalLong.of(new BigDecimal(text).longValue());
+    }
+    return Times.parse(text)
+        .map(time -> OptionalLong.of(micros(time.utc())))
+        .orElse(OptionalLong.empty());
   }
 
   /** A time is rounded down where the column holds days. */
@@ -60,7 +68,14 @@ final class Scale {
 
   /** A constant without the column's precision or range, which would round or refuse it. */
   String literal(long value) {
-    return isTime() ? Sql.literal(format(value)) + "::" + type.name() : "(" + value + ")";
+    return type.unlimited().literal(format(value));
+  }
+
+  /** A value of another column's scale, on this one. */
+  long from(Scale other, long value) {
+    return isTime() && !zone.equals(other.zone)
+        ? at(EPOCH.plus(value, ChronoUnit.MICROS).atZone(other.zone).toInstant())
+        : value;
   }
 
   /** The condition for a value that may become a watermark: one that is not in the future. */

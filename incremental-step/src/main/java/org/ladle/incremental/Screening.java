@@ -18,8 +18,7 @@ import org.ladle.database.TableName;
  * their keys, so this runs after one, and clean loads pay nothing for it.
  */
 final class Screening {
-  private static final String WRITTEN =
-      " FROM " + Merge.DELTA + " s WHERE s.change <> 'delete' AND ";
+  private static final String WRITTEN = " FROM " + Merge.DELTA + " s WHERE s.op <> 'delete' AND ";
 
   private final Load load;
   private final Shape shape;
@@ -36,7 +35,7 @@ final class Screening {
 
   /** Marks the offenders, or fails naming one; tells whether there were any. */
   boolean refuseOffenders() {
-    Catalog catalog = new Catalog(load.session);
+    Catalog catalog = load.session.catalog();
     TableName name = delivery.target.target.name;
     if (!catalog.exists(name)) {
       return false;
@@ -67,9 +66,8 @@ final class Screening {
   }
 
   private void check(Check check, List<Slot> slots) {
-    String row = Sql.list(slots, slot -> slot.of("s") + " AS " + slot.column.sql());
     refuse(
-        "(SELECT " + check.condition() + " FROM (SELECT " + row + ") r) IS FALSE",
+        load.sql.passes(check, slots) + " IS FALSE",
         String.join(", ", check.columns()),
         TEXT.get("violation.check", check.name(), check.condition()));
   }
@@ -78,14 +76,17 @@ final class Screening {
     String values = "(" + Slot.list(slots, "s") + ")";
     String orphan =
         String.format(
-            "%s IS NOT NULL AND NOT EXISTS (SELECT FROM %s p WHERE (%s) = %1$s)",
-            values, key.to().sql(), Sql.list(key.referenced(), name -> "p." + Sql.name(name)));
+            "%s AND NOT EXISTS (SELECT 1 FROM %s p WHERE (%s) = %s)",
+            filled(slots),
+            key.to().sql(),
+            Sql.list(key.referenced(), name -> "p." + key.to().quote(name)),
+            values);
     Optional<List<Slot>> parents =
         shape.filling(key.referenced()).filter(any -> key.isSelfReference());
     if (parents.isPresent()) {
       orphan +=
-          " AND NOT EXISTS (SELECT FROM "
-              + Merge.DELTA
+          " AND NOT EXISTS (SELECT 1 FROM "
+              + deltaAgain()
               + " p WHERE ("
               + Slot.list(parents.get(), "p")
               + ") = "
@@ -102,15 +103,15 @@ final class Screening {
     String stored = "(" + Sql.list(slots, slot -> "t." + slot.column.sql()) + ")";
     String released =
         String.format(
-            "EXISTS (SELECT FROM %s d WHERE %s AND CASE WHEN d.change = 'delete' THEN %s ELSE (%s) IS DISTINCT FROM %s END)",
-            Merge.DELTA,
+            "EXISTS (SELECT 1 FROM %s d WHERE %s AND CASE WHEN d.op = 'delete' THEN %s ELSE ((%s) = %s) IS NOT TRUE END)",
+            deltaAgain(),
             delta.match.columns("t", "d"),
             !load.plan.managed.deleted.isPresent(),
             Slot.list(slots, "d"),
             stored);
     refuse(
         String.format(
-            "EXISTS (SELECT FROM %s t WHERE %s = (%s) AND %s IS NOT TRUE AND NOT %s)",
+            "EXISTS (SELECT 1 FROM %s t WHERE %s = (%s) AND %s IS NOT TRUE AND NOT %s)",
             delivery.target.target.name.sql(),
             stored,
             Slot.list(slots, "s"),
@@ -121,13 +122,21 @@ final class Screening {
     if (refused == 0) {
       String rivals =
           String.format(
-              " FROM (SELECT s.*, row_number() OVER (PARTITION BY %1$s ORDER BY %2$s) AS place%3$s(%1$s) IS NOT NULL) s WHERE place > 1",
-              Slot.list(slots, "s"), Slot.list(shape.keys, "s"), WRITTEN);
+              " FROM (SELECT s.*, row_number() OVER (PARTITION BY %1$s ORDER BY %2$s) AS place%3$s%4$s) s WHERE place > 1",
+              Slot.list(slots, "s"), Slot.list(shape.keys, "s"), WRITTEN, filled(slots));
       refused += delivery.stage.refuse(rivals, columns, cause);
     }
   }
 
   private void refuse(String condition, String column, String cause) {
     refused += delivery.stage.refuse(WRITTEN + condition, column, cause);
+  }
+
+  private String deltaAgain() {
+    return load.sql.again(load.session, Merge.DELTA, shape.keys);
+  }
+
+  private static String filled(List<Slot> slots) {
+    return Sql.all(slots, slot -> slot.of("s") + " IS NOT NULL");
   }
 }

@@ -3,13 +3,11 @@ package org.ladle.incremental;
 import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import org.ladle.database.Sql;
+import org.ladle.database.Dialect;
 
 /** What becomes of each incoming field. */
 final class Shape {
@@ -103,25 +101,17 @@ final class Shape {
 
   /** An expression that names a staged row, such as {@code id=7}. */
   String keyText(String alias) {
-    return named(keyFields, Slot::label, slot -> slot.of(alias));
+    return named(keyFields, alias);
+  }
+
+  /** An expression that lists a staged row's values in some slots. */
+  static String named(List<Slot> slots, String alias) {
+    Dialect dialect = slots.get(0).column.type().dialect();
+    return Statements.of(dialect).named(dialect, slots, Slot::label, slot -> slot.of(alias));
   }
 
   List<String> keyFieldNames() {
     return keyFields.stream().map(Slot::label).collect(toList());
-  }
-
-  /** An expression that lists values under their names. */
-  static <T> String named(
-      Collection<T> items, Function<T, String> name, Function<T, String> value) {
-    return "concat_ws(', ', "
-        + Sql.list(
-            items,
-            item ->
-                Sql.literal(name.apply(item) + "=")
-                    + " || coalesce("
-                    + value.apply(item)
-                    + "::text, 'NULL')")
-        + ")";
   }
 
   @Override

@@ -92,6 +92,8 @@ final class ShapePlanner {
     Set<Column> used = new HashSet<>(named(TIE_BREAKERS));
     lookups.forEach(lookup -> lookup.inputs().forEach(slot -> slot.field.ifPresent(used::add)));
     watermark.filter(field -> !watermark.equals(timestamp)).ifPresent(used::add);
+    (settings.rows(KEYS).isEmpty() ? sourceKey() : named(KEYS))
+        .forEach(field -> target.keyColumns.add(columnName(field)));
     for (Column field : incoming.fields) {
       map(field, used.contains(field), marker.equals(Optional.of(field)));
     }
@@ -105,10 +107,9 @@ final class ShapePlanner {
     Optional<Slot> flag =
         marker.map(
             field ->
-                slots.helper(
+                slots.flag(
                     field,
-                    new Column(field.name(), ColumnType.BOOLEAN, false),
-                    DELETE_MARKER_FIELD));
+                    target.describe(new Column(field.name(), ColumnType.BOOLEAN, false), false)));
     return new Shape(slots.all, keys, keyFields, ranking, stamp, flag, lookups);
   }
 
@@ -120,7 +121,7 @@ final class ShapePlanner {
   private void map(Column field, boolean used, boolean marker) {
     Optional<Settings> row = Optional.ofNullable(overrides.get(field));
     OnChange onChange = row.map(r -> r.get(ON_CHANGE)).orElse(OnChange.UPDATE);
-    String name = row.flatMap(r -> r.find(FIELD_COLUMN)).orElse(field.name());
+    String name = columnName(field);
     Optional<Column> existing = target.existing(name);
     if (onChange.needsHistory() && settings.get(HISTORY) == History.NONE) {
       problems.add(
@@ -138,6 +139,12 @@ final class ShapePlanner {
     target
         .take(described, settings.get(NEW_FIELDS) == NewFields.ADD, FIELDS)
         .ifPresent(column -> slots.read(field, column, fixed ? OnChange.KEEP : onChange, FIELDS));
+  }
+
+  private String columnName(Column field) {
+    return Optional.ofNullable(overrides.get(field))
+        .flatMap(row -> row.find(FIELD_COLUMN))
+        .orElse(field.name());
   }
 
   private boolean staysBehind(Column field, boolean hasColumn, boolean used, boolean marker) {
@@ -169,32 +176,44 @@ final class ShapePlanner {
     return fields;
   }
 
-  /** The key's fields: as set, else the source's primary key, else the target's. */
+  /**
+   * The key's fields: as set, else the source's primary key, else the target's. For a stream the
+   * target's comes first, since steps may have made one row of several.
+   */
   private Set<Column> keyNames(Managed managed, List<Lookup> lookups) {
-    Set<Column> fields = new LinkedHashSet<>(named(KEYS));
     if (!settings.rows(KEYS).isEmpty()) {
-      return fields;
+      return new LinkedHashSet<>(named(KEYS));
     }
-    List<String> sourceKey = incoming.table.map(Table::primaryKey).orElse(Collections.emptyList());
-    sourceKey.forEach(name -> incoming.find(name).ifPresent(fields::add));
-    if (!fields.isEmpty() && fields.size() == sourceKey.size()) {
-      return fields;
+    List<Set<Column>> keys = Arrays.asList(sourceKey(), targetKey(managed, lookups));
+    if (!LoadSettings.reads(settings)) {
+      Collections.reverse(keys);
     }
-    fields.clear();
+    Optional<Set<Column>> key = keys.stream().filter(fields -> !fields.isEmpty()).findFirst();
+    if (!key.isPresent()) {
+      problems.add(KEYS, TEXT.get("keys.none"));
+    }
+    return key.orElse(Collections.emptySet());
+  }
+
+  private Set<Column> sourceKey() {
+    List<String> names = incoming.table.map(Table::primaryKey).orElse(Collections.emptyList());
+    Set<Column> fields = new LinkedHashSet<>();
+    names.forEach(name -> incoming.find(name).ifPresent(fields::add));
+    return fields.size() == names.size() ? fields : new HashSet<>();
+  }
+
+  private Set<Column> targetKey(Managed managed, List<Lookup> lookups) {
+    Set<Column> fields = new LinkedHashSet<>();
     for (String column : target.table.map(Table::primaryKey).orElse(Collections.emptyList())) {
       List<Slot> filling =
           Slot.where(slots.all, slot -> slot.isLoaded() && slot.column.name().equals(column));
       if (filling.isEmpty() && !managed.numbersVersions(column)) {
-        fields.clear();
-        break;
+        return new HashSet<>();
       }
       filling.forEach(slot -> slot.field.ifPresent(fields::add));
       lookups.stream()
           .filter(lookup -> filling.contains(lookup.result))
           .forEach(lookup -> fields.addAll(lookup.fields()));
-    }
-    if (fields.isEmpty()) {
-      problems.add(KEYS, TEXT.get("keys.none"));
     }
     return fields;
   }
@@ -255,11 +274,16 @@ final class ShapePlanner {
   }
 
   private Slot rank(Column field, Declared setting) {
-    ColumnType type = field.type().isBuiltIn() ? field.type() : ColumnType.TEXT;
+
     Slot slot =
         slots
             .loaded(field)
-            .orElseGet(() -> slots.helper(field, new Column(field.name(), type, false), setting));
+            .orElseGet(
+                () ->
+                    slots.helper(
+                        field,
+                        target.describe(new Column(field.name(), field.type(), false), false),
+                        setting));
     requireOrdered(slot, setting);
     return slot;
   }

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.ladle.database.Column;
+import org.ladle.database.ColumnType;
 import org.ladle.database.ColumnType.Family;
 import org.ladle.database.Sql;
 import org.ladle.incremental.Choices.OnChange;
@@ -71,12 +72,19 @@ final class Slot {
     return from != to && (from == Family.TIMESTAMPTZ || to == Family.TIMESTAMPTZ);
   }
 
-  /** Whether two rows differ in these slots by so much as a bit: 1.0 is not 1.00, NaN is NaN. */
+  /** Whether a column may take different texts for equal. */
+  static boolean mayFoldCase(Column column) {
+    ColumnType type = column.type();
+    return type.family() == Family.TEXT
+        && (type.dialect().isMySql()
+            || !type.isBuiltIn()
+            || !column.definition().equals(type.sql()));
+  }
+
+  /** Whether two rows differ in these slots by so much as a bit. */
   static String differ(
       List<Slot> slots, Function<Slot, String> left, Function<Slot, String> right) {
-    return slots.isEmpty()
-        ? "false"
-        : "record_image_ne(" + row(slots, left) + ", " + row(slots, right) + ")";
+    return slots.isEmpty() ? "false" : Statements.of(slots.get(0)).differ(slots, left, right);
   }
 
   static String differ(List<Slot> slots, String leftAlias, String rightAlias) {
@@ -93,10 +101,6 @@ final class Slot {
 
   static List<Slot> where(Collection<Slot> slots, Predicate<Slot> test) {
     return slots.stream().filter(test).collect(toList());
-  }
-
-  private static String row(List<Slot> slots, Function<Slot, String> value) {
-    return "ROW(" + Sql.list(slots, slot -> slot.column.type().cast(value.apply(slot))) + ")";
   }
 
   @Override

@@ -9,6 +9,7 @@ import org.ladle.core.row.Field;
 import org.ladle.core.setting.Declared;
 import org.ladle.core.setting.Problems;
 import org.ladle.database.Column;
+import org.ladle.database.ColumnType.Family;
 import org.ladle.incremental.Choices.OnChange;
 
 /** Hands out the slots of a plan, and checks that each field's type can become its column's. */
@@ -42,6 +43,18 @@ final class Slots {
   /** A slot that the load needs for its work, and does not write to the target. */
   Slot helper(Column field, Column column, Declared setting) {
     return read(field, column, OnChange.OMIT, setting);
+  }
+
+  /** A slot for a field that says yes or no. */
+  Slot flag(Column field, Column column) {
+    boolean asItIs =
+        field.type().family() == Family.BOOLEAN && column.type().family() == Family.BOOLEAN;
+    return add(
+        column,
+        Optional.of(field),
+        Optional.empty(),
+        OnChange.OMIT,
+        asItIs ? Optional.empty() : Optional.of(Conversions::flag));
   }
 
   Slot constant(Column column, String value, OnChange onChange) {

@@ -4,18 +4,23 @@ import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.ladle.core.LadleException;
 import org.ladle.core.step.RunContext;
 import org.ladle.database.Column;
+import org.ladle.database.ColumnType;
 import org.ladle.database.ColumnType.Family;
 import org.ladle.database.Session;
+import org.ladle.database.Sql;
 import org.ladle.database.Table;
 
 /** The source at one moment. Everything that a run reads comes from it. */
@@ -32,17 +37,24 @@ final class Snapshot implements AutoCloseable {
   final Instant now;
 
   private final RunContext context;
-  private final OpenTransactions open;
+
+  /** What a PostgreSQL source has told of its open transactions. */
+  private final Optional<OpenTransactions> open;
 
   private Snapshot(Source source, Session session, RunContext context) {
     this.source = source;
     this.session = session;
     this.context = context;
     session.begin(Session.Mode.SNAPSHOT, source.lockTimeoutSeconds);
-    open = new OpenTransactions(session);
+    if (!session.dialect().isPostgres()) {
+      session.useZone(source.zone);
+      open = Optional.empty();
+      now = Instant.now();
+      return;
+    }
+    open = Optional.of(new OpenTransactions(session));
     session.rollback();
-    session.begin(Session.Mode.SNAPSHOT, source.lockTimeoutSeconds);
-    Zones.use(session, source.zone);
+    session.begin(Session.Mode.SNAPSHOT, source.lockTimeoutSeconds).useZone(source.zone);
     // To an older snapshot, a table that has been truncated and filled again looks empty.
     source
         .incoming
@@ -57,7 +69,7 @@ final class Snapshot implements AutoCloseable {
   }
 
   static Snapshot take(Source source, RunContext context) {
-    Session session = Session.open(source.connector, context);
+    Session session = Session.openAny(source.connector, context);
     try {
       return new Snapshot(source, session, context);
     } catch (RuntimeException e) {
@@ -69,18 +81,35 @@ final class Snapshot implements AutoCloseable {
   /** The condition for the rows to read: the period, or those at or past a watermark. */
   String condition(OptionalLong from) {
     if (source.period.isPresent() || !from.isPresent()) {
-      return source.period.orElse("true");
+      return source.period.orElse(Source.ALL);
     }
     Column field = source.watermark.get();
-    String newer = field.sql() + " >= " + source.scale().get().literal(from.getAsLong());
-    return field.isNotNull() ? newer : "(" + newer + " OR " + field.sql() + " IS NULL)";
+    String newer =
+        source.dialect.comparable(field) + " >= " + source.scale().get().literal(from.getAsLong());
+    String unset = source.dialect.isUnset(field);
+    return unset.equals(Source.NONE) ? newer : "(" + newer + " OR " + unset + ")";
+  }
+
+  /** Streams the fields of the rows that FROM and WHERE give. */
+  long copy(List<Column> fields, String rows, Consumer<byte[]> lines) {
+    session.takeZeroDates();
+    long count = Rows.copy(session, fields, Column::sql, rows, lines);
+    long zeroDates = session.takeZeroDates();
+    if (zeroDates > 0) {
+      context.warn(TEXT.get("value.zero_dates", zeroDates));
+    }
+    return count;
+  }
+
+  List<@Nullable String> first(List<Column> fields, String rows) {
+    return Rows.first(session, fields, Column::sql, rows);
   }
 
   /** Fails if the settings forbid a NULL that one of these rows has. */
   void requireTimestamps(String condition, List<String> keyFields) {
     for (Column field : source.neverNull) {
       Optional<String> row =
-          example(condition + " AND " + field.sql() + " IS NULL", keyFields, field);
+          example(condition + " AND " + source.dialect.isUnset(field), keyFields, field);
       if (row.isPresent()) {
         throw new LadleException(TEXT.get("timestamp.null", row.get(), field.name()));
       }
@@ -91,17 +120,19 @@ final class Snapshot implements AutoCloseable {
   OptionalLong next(OptionalLong from, List<String> keyFields) {
     Scale scale = source.scale().get();
     Column field = source.watermark.get();
+    String value = source.dialect.comparable(field);
     String future =
         scale.isTime()
-            ? field.sql() + " > " + scale.literal(scale.at(now.plus(FUTURE_TOLERANCE)))
-            : "false";
-    String sql =
-        String.format(
-            "SELECT max(%s) FILTER (WHERE %s), count(*) FILTER (WHERE %s)%s",
-            field.sql(), scale.plausible(field.sql(), now), future, source.from(condition(from)));
+            ? value + " > " + scale.literal(scale.at(now.plus(FUTURE_TOLERANCE)))
+            : Source.NONE;
+    String highest = "max(CASE WHEN " + scale.plausible(value, now) + " THEN " + value + " END)";
     List<@Nullable String> found =
-        session.query(sql, row -> Arrays.asList(row.getString(1), row.getString(2))).get(0);
-    String newest = found.get(0);
+        Rows.first(
+            session,
+            Arrays.asList(field, new Column("future", ColumnType.BIGINT, true)),
+            column -> column.equals(field) ? highest : "count(CASE WHEN " + future + " THEN 1 END)",
+            source.from(condition(from)));
+    OptionalLong newest = scale.parse(found.get(0));
     if (!"0".equals(found.get(1))) {
       context.warn(
           TEXT.get(
@@ -110,7 +141,7 @@ final class Snapshot implements AutoCloseable {
               field.name(),
               example(future, keyFields, field).orElse("")));
     }
-    return newest == null ? from : OptionalLong.of(scale.parse(newest) - reach(scale));
+    return newest.isPresent() ? OptionalLong.of(newest.getAsLong() - reach(scale)) : from;
   }
 
   /** How far to look back where nothing is known of the transactions that were open. */
@@ -122,11 +153,14 @@ final class Snapshot implements AutoCloseable {
     if (source.lookBack.amount.isPresent()) {
       return blindReach(scale);
     }
-    if (open.blindSpot.isPresent()) {
-      context.log(TEXT.get("look_back.blind", TEXT.get(open.blindSpot.get())));
-      return reachFrom(open.since, scale);
+    Optional<String> blindSpot =
+        open.map(known -> known.blindSpot).orElse(Optional.of("look_back.blind.product"));
+    Instant since = open.map(known -> known.since).orElse(now);
+    if (blindSpot.isPresent()) {
+      context.log(TEXT.get("look_back.blind", TEXT.get(blindSpot.get(), source.dialect.product())));
+      return reachFrom(since, scale);
     }
-    return scale.reach(open.since, now) + scale.unit();
+    return scale.reach(since, now) + scale.unit();
   }
 
   private long reachFrom(Instant start, Scale scale) {
@@ -144,11 +178,15 @@ final class Snapshot implements AutoCloseable {
     Set<Column> shown = new LinkedHashSet<>();
     keyFields.forEach(name -> source.incoming.find(name).ifPresent(shown::add));
     shown.add(field);
-    return session.text(
-        "SELECT "
-            + Shape.named(shown, Column::name, Column::sql)
-            + source.from(condition)
-            + " LIMIT 1");
+    List<Column> columns = new ArrayList<>(shown);
+    List<@Nullable String> cells =
+        first(columns, source.from(condition) + " ORDER BY 1" + source.dialect.rowAfter(0));
+    return cells.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Sql.list(
+                columns,
+                c -> c.name() + "=" + Objects.toString(cells.get(columns.indexOf(c)), "NULL")));
   }
 
   @Override

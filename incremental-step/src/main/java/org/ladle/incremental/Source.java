@@ -29,17 +29,26 @@ import org.ladle.core.setting.Problems;
 import org.ladle.core.setting.Setting;
 import org.ladle.core.setting.Settings;
 import org.ladle.core.step.Connector;
-import org.ladle.database.Catalog;
 import org.ladle.database.Column;
+import org.ladle.database.ColumnType;
+import org.ladle.database.ColumnType.Family;
+import org.ladle.database.Dialect;
 import org.ladle.database.Session;
 import org.ladle.database.Sql;
 import org.ladle.database.Table;
+import org.ladle.database.Times;
 import org.ladle.incremental.Choices.Detect;
 import org.ladle.incremental.Choices.NullTimestamps;
 
 /** A checked table or query, with the settings that say which of its rows to read. */
 final class Source {
+  /** Conditions that every database takes; not all have true and false. */
+  static final String ALL = "1 = 1";
+
+  static final String NONE = "1 = 0";
+
   final Connector connector;
+  final Dialect dialect;
   final Incoming incoming;
   final ZoneId zone;
   final Detect detect;
@@ -70,8 +79,9 @@ final class Source {
     this.connector = connector;
     this.incoming = incoming;
     this.relation = relation;
+    dialect = session.dialect();
     address = session.address();
-    zone = settings.find(SOURCE_TIME_ZONE).orElseGet(() -> Zones.ofServer(session));
+    zone = settings.find(SOURCE_TIME_ZONE).orElseGet(() -> session.catalog().serverZone());
     detect = settings.get(DETECT);
     lookBack = settings.get(LOOK_BACK);
     lockTimeoutSeconds = settings.get(LOCK_TIMEOUT_SECONDS);
@@ -112,7 +122,7 @@ final class Source {
     query.ifPresent(
         sql ->
             inspection.accepts(
-                session, SOURCE_QUERY, () -> columns.addAll(new Catalog(session).describe(sql))));
+                session, SOURCE_QUERY, () -> columns.addAll(session.catalog().describe(sql))));
     if (columns.isEmpty()) {
       return Optional.empty();
     }
@@ -128,18 +138,18 @@ final class Source {
   private void check(Inspection inspection, Settings settings, Session session) {
     Problems problems = inspection.problems;
     incoming.checkNames(SOURCE_QUERY, problems);
-    inspection.accepts(session, SOURCE_TIME_ZONE, () -> Zones.use(session, zone));
+    inspection.accepts(session, SOURCE_TIME_ZONE, () -> session.useZone(zone));
     Declared rows =
         filter.isPresent()
             ? SOURCE_FILTER
             : incoming.table.isPresent() ? SOURCE_TABLE : SOURCE_QUERY;
-    if (inspection.accepts(session, rows, () -> session.execute("SELECT" + from("false")))) {
+    if (inspection.accepts(session, rows, () -> session.execute("SELECT 1" + from(NONE)))) {
       period.ifPresent(
           p ->
               inspection.accepts(
                   session,
                   settings.has(READ_FROM) ? READ_FROM : READ_TO,
-                  () -> session.execute("SELECT" + from(p) + " LIMIT 0")));
+                  () -> session.execute("SELECT 1" + from(p + " AND " + NONE))));
       settings
           .find(ORDER_BY)
           .ifPresent(
@@ -147,7 +157,7 @@ final class Source {
                   inspection.accepts(
                       session,
                       ORDER_BY,
-                      () -> session.execute("SELECT *" + from("false") + " ORDER BY " + order)));
+                      () -> session.execute("SELECT *" + from(NONE) + " ORDER BY " + order)));
     }
     if (detect == Detect.TIMESTAMP && watermark.isPresent()) {
       Column field = watermark.get();
@@ -172,7 +182,15 @@ final class Source {
         if (field.type().family().isCalendar() && !Times.parse(text.get()).isPresent()) {
           problems.add(bound, TEXT.get("value.not_iso", text.get()));
         } else {
-          bounds.add(field.sql() + (bound == READ_FROM ? " >= " : " < ") + Sql.literal(text.get()));
+          String value =
+              field.type().family() == Family.TIMESTAMPTZ
+                  ? Zones.withOffset(text.get(), zone)
+                  : text.get();
+          ColumnType type = Scale.suits(field.type()) ? field.type().unlimited() : field.type();
+          bounds.add(
+              dialect.comparable(field)
+                  + (bound == READ_FROM ? " >= " : " < ")
+                  + type.literal(value));
         }
       }
     }
@@ -205,7 +223,7 @@ final class Source {
   /** All that decides which rows a watermark speaks of. */
   String identity() {
     return String.join(
-        "\n", address, from("true"), watermark.map(Column::toString).orElse(""), zone.getId());
+        "\n", address, from(ALL), watermark.map(Column::toString).orElse(""), zone.getId());
   }
 
   /** The fields by which a message names a row. */

@@ -17,9 +17,6 @@ import org.ladle.core.LadleException;
 
 /** Rows kept on disk, to be read back once, in order. The file never outlives the process. */
 final class Spool implements AutoCloseable {
-  /** Serialization remembers every object until it is reset. */
-  private static final int ROWS_PER_RESET = 256;
-
   private static final int BUFFER_BYTES = 1 << 16;
 
   private @Nullable FileChannel file;
@@ -27,6 +24,7 @@ final class Spool implements AutoCloseable {
   private @Nullable ObjectInputStream in;
   private long written;
   private long read;
+  private long sinceReset;
 
   long size() {
     return written;
@@ -43,10 +41,20 @@ final class Spool implements AutoCloseable {
                 StandardOpenOption.DELETE_ON_CLOSE);
         out =
             new ObjectOutputStream(
-                new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
+                new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES) {
+                  @Override
+                  public synchronized void write(byte[] bytes, int start, int length)
+                      throws IOException {
+                    sinceReset += length;
+                    super.write(bytes, start, length);
+                  }
+                });
       }
       out.writeObject(row);
-      if (++written % ROWS_PER_RESET == 0) {
+      written++;
+      // Serialization holds on to every object until it is reset.
+      if (sinceReset > BUFFER_BYTES) {
+        sinceReset = 0;
         out.reset();
       }
     } catch (IOException e) {

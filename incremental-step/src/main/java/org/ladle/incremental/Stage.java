@@ -2,6 +2,7 @@ package org.ladle.incremental;
 
 import static org.ladle.incremental.LoadSettings.TEXT;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.ladle.core.LadleException;
@@ -24,7 +25,7 @@ final class Stage {
 
   Stage(Load load, String name, List<Slot> slots, boolean marks) {
     this.load = load;
-    this.table = "pg_temp." + name;
+    this.table = name;
     this.slots = slots;
     this.marks = marks;
     String columns =
@@ -34,18 +35,21 @@ final class Stage {
                 slot.sql
                     + " "
                     + slot.column.definition()
+                    + " NULL"
                     + slot.constant.map(value -> " DEFAULT " + Sql.literal(value)).orElse(""));
-    load.session.execute(
-        "CREATE TEMPORARY TABLE "
-            + table
-            + " ("
-            + columns
-            + ", n bigint, bad_column text, cause text) ON COMMIT DROP");
+    List<Slot> keys =
+        Slot.where(slots, slot -> load.shape.keys.contains(slot) && !slot.isLookedUp());
+    load.sql.createTemporary(
+        load.session, table, columns + ", n bigint, bad_column text, cause text", keys);
   }
 
   /** The stage for whole rows. */
   static Stage ofRows(Load load) {
     return new Stage(load, "ladle_stage", load.shape.slots, load.plan.hasErrorHop);
+  }
+
+  StageWriter writer() {
+    return load.sql.stageWriter(load, this);
   }
 
   /** The slots that incoming rows fill. */
@@ -65,30 +69,19 @@ final class Stage {
 
   /** Temporary tables have no statistics until they are asked for. */
   void analyze() {
-    analyze(
+    load.sql.analyze(
         load.session,
         table,
         Slot.names(
             Slot.where(slots, slot -> load.shape.keys.contains(slot) && !slot.isLookedUp())));
   }
 
-  static void analyze(Session session, String table, String columns) {
-    // A small sample tells a join all that it needs.
-    session.execute(
-        "SET LOCAL default_statistics_target = 10; ANALYZE "
-            + table
-            + (columns.isEmpty() ? "" : " (" + columns + ")"));
-  }
-
   /** Replaces the rows by those of a query over them. */
   void replace(String query) {
-    load.materialize("pg_temp.ladle_next", query);
+    load.materialize("ladle_next", query);
     load.session.execute(
-        "DROP TABLE "
-            + table
-            + "; ALTER TABLE pg_temp.ladle_next RENAME TO "
-            + table.substring("pg_temp.".length()));
-    analyze(load.session, table, "");
+        "DROP TABLE pg_temp." + table + "; ALTER TABLE pg_temp.ladle_next RENAME TO " + table);
+    load.sql.analyze(load.session, table, "");
   }
 
   /**
@@ -99,25 +92,29 @@ final class Stage {
    */
   long refuse(String offenders, String column, String cause) {
     if (!marks) {
-      fail(offenders, column, cause);
+      Optional<String> key = first(load.shape.keyText("s"), offenders);
+      if (key.isPresent()) {
+        throw badRow(key.get(), column, cause);
+      }
       return 0;
     }
+    Session session = load.session;
+    String update =
+        String.format(
+            "UPDATE %s SET bad_column = %s, cause = %s WHERE cause IS NULL AND n IN (SELECT n FROM ladle_refused)",
+            table, session.dialect().literal(column), session.dialect().literal(cause));
     return load.hashed(
         () ->
-            load.session.update(
-                String.format(
-                    "UPDATE %s SET bad_column = %s, cause = %s WHERE cause IS NULL AND n IN (SELECT s.n%s)",
-                    table, Sql.literal(column), Sql.literal(cause), offenders)));
+            load.sql.materialize(
+                        session, "ladle_refused", "SELECT s.n" + offenders, Collections.emptyList())
+                    == 0
+                ? 0
+                : session.update(update));
   }
 
-  /** Fails naming one of the offenders, if there is one. */
-  void fail(String offenders, String column, String cause) {
-    Optional<String> key =
-        load.hashed(
-            () -> load.session.text("SELECT " + load.shape.keyText("s") + offenders + " LIMIT 1"));
-    if (key.isPresent()) {
-      throw badRow(key.get(), column, cause);
-    }
+  /** A text about one of some offenders, if there is one. */
+  Optional<String> first(String text, String offenders) {
+    return load.hashed(() -> load.session.text("SELECT " + text + offenders + " LIMIT 1"));
   }
 
   static LadleException badRow(String key, String column, String cause) {

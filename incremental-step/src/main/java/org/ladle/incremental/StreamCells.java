@@ -16,6 +16,7 @@ import org.ladle.core.row.Field;
 import org.ladle.core.row.RowLayout;
 import org.ladle.database.Column;
 import org.ladle.database.ColumnType.Family;
+import org.ladle.database.Hex;
 
 /** The text of a stream's values, as PostgreSQL reads it back exactly. */
 final class StreamCells implements Intake.Cells {
@@ -77,7 +78,7 @@ final class StreamCells implements Intake.Cells {
     }
     return value instanceof InetAddress
         ? ((InetAddress) value).getHostAddress()
-        : storable(value.toString());
+        : Conversions.storable(value.toString());
   }
 
   private @Nullable Object decode(int slot) {
@@ -111,17 +112,5 @@ final class StreamCells implements Intake.Cells {
     return to == Family.TIMESTAMPTZ && !zoneless[position]
         ? utc.text(time, "+00")
         : local.text(time, "");
-  }
-
-  private static String storable(String text) {
-    int i = 0;
-    while (i < text.length()) {
-      int point = text.codePointAt(i);
-      if (point == 0 || (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE)) {
-        throw new Conversion.Unfit(TEXT.get("value.character", String.format("U+%04X", point)));
-      }
-      i += Character.charCount(point);
-    }
-    return text;
   }
 }

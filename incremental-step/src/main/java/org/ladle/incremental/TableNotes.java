@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import org.ladle.database.Catalog;
 import org.ladle.database.Session;
 import org.ladle.database.Sql;
 import org.ladle.database.TableName;
@@ -31,10 +30,10 @@ final class TableNotes {
 
   static TableNotes read(Session session, TableName table) {
     TableNotes read = new TableNotes(table);
-    TableName own = own(table.schema());
-    if (new Catalog(session).exists(own)) {
+    TableName own = table.sibling(OWN);
+    if (session.catalog().exists(own)) {
       session.query(
-          "SELECT format_version, property, value FROM " + own.sql() + read.where(),
+          "SELECT format_version, property, value FROM " + own.sql() + read.where(session),
           row -> {
             OwnTables.requireFormat(own, row.getInt(1));
             read.notes.put(row.getString(2), row.getString(3));
@@ -44,14 +43,12 @@ final class TableNotes {
     return read;
   }
 
-  static TableName own(String schema) {
-    return new TableName(schema, OWN);
-  }
-
-  static String ddl(String schema) {
-    return "CREATE TABLE "
-        + own(schema).sql()
-        + " (\n  format_version integer NOT NULL,\n  table_name text,\n  property text,\n  value text NOT NULL,\n  PRIMARY KEY (table_name, property)\n)";
+  /** Makes sure that notes on this table have a place. */
+  static void prepare(Session session, TableName table) {
+    OwnTables.ensure(
+        session,
+        table.sibling(OWN),
+        "format_version integer NOT NULL, table_name NAME, property NAME, value text NOT NULL, PRIMARY KEY (table_name, property)");
   }
 
   Optional<String> get(String property) {
@@ -102,22 +99,24 @@ final class TableNotes {
     if (now.equals(notes)) {
       return;
     }
-    TableName own = own(table.schema());
-    OwnTables.ensure(session, own, ddl(table.schema()));
-    session.execute("DELETE FROM " + own.sql() + where());
+    TableName own = table.sibling(OWN);
+    prepare(session, table);
+    session.execute("DELETE FROM " + own.sql() + where(session));
     now.forEach(
         (property, value) ->
             session.execute(
                 String.format(
-                    "INSERT INTO %s (format_version, table_name, property, value) VALUES (%s, %s) ON CONFLICT DO NOTHING",
+                    "INSERT INTO %s (format_version, table_name, property, value) VALUES (%s, %s) ",
                     own.sql(),
                     OwnTables.FORMAT_VERSION,
-                    Sql.list(Arrays.asList(table.name(), property, value), Sql::literal))));
+                    Sql.list(
+                        Arrays.asList(table.name(), property, value),
+                        session.dialect()::literal))));
     notes.clear();
     notes.putAll(now);
   }
 
-  private String where() {
-    return " WHERE table_name = " + Sql.literal(table.name());
+  private String where(Session session) {
+    return " WHERE table_name = " + session.dialect().literal(table.name());
   }
 }

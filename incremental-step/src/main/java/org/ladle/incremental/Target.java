@@ -60,8 +60,7 @@ final class Target {
       return name.sql();
     }
     String nulls = Sql.list(added, column -> column.type().cast("NULL") + " AS " + column.sql());
-    String rows =
-        table.isPresent() ? "*, " + nulls + " FROM " + name.sql() : nulls + " WHERE false";
-    return "(SELECT " + rows + ") " + Sql.name(name.name());
+    String rows = table.isPresent() ? "*, " + nulls + " FROM " + name.sql() : nulls + " LIMIT 0";
+    return "(SELECT " + rows + ") " + name.quote(name.name());
   }
 }

@@ -19,7 +19,7 @@ import org.ladle.core.setting.Settings;
 import org.ladle.core.step.Connector;
 import org.ladle.database.Catalog;
 import org.ladle.database.Column;
-import org.ladle.database.ColumnType;
+import org.ladle.database.Dialect;
 import org.ladle.database.Session;
 import org.ladle.database.Sql;
 import org.ladle.database.Table;
@@ -27,9 +27,6 @@ import org.ladle.database.TableName;
 
 /** The target while a plan is made: it hands out columns, and notes those to be created. */
 final class TargetDraft {
-  /** PostgreSQL cuts longer names. */
-  private static final int NAME_BYTES = 63;
-
   final Session session;
   final TableName name;
   final Optional<Table> table;
@@ -38,6 +35,10 @@ final class TargetDraft {
   private final Connector connector;
   private final boolean alters;
   private final List<Column> added = new ArrayList<>();
+
+  /** The columns that are to be part of the key, if they have to be created. */
+  final Set<String> keyColumns = new HashSet<>();
+
   private final Set<String> taken = new HashSet<>();
 
   private TargetDraft(
@@ -68,7 +69,13 @@ final class TargetDraft {
     if (!session.isPresent() || !settings.has(TABLE)) {
       return Optional.empty();
     }
-    Catalog catalog = new Catalog(session.get());
+    Dialect dialect = session.get().dialect();
+    if (!Statements.canLoad(dialect)) {
+      inspection.problems.add(
+          CONNECTION, TEXT.get("target.product", session.get().name(), dialect.product()));
+      return Optional.empty();
+    }
+    Catalog catalog = session.get().catalog();
     Optional<String> schema = catalog.schema(settings.find(SCHEMA));
     Optional<Table> table = catalog.find(settings.find(SCHEMA), settings.get(TABLE));
     if (!table.isPresent() && !schema.isPresent()) {
@@ -81,7 +88,9 @@ final class TargetDraft {
       return Optional.empty();
     }
     TableName name =
-        table.map(Table::name).orElseGet(() -> new TableName(schema.get(), settings.get(TABLE)));
+        table
+            .map(Table::name)
+            .orElseGet(() -> new TableName(dialect, schema.get(), settings.get(TABLE)));
     if (!table.isPresent() && !creates) {
       inspection.problems.add(TABLE, TEXT.get("target.missing", name));
       return Optional.empty();
@@ -116,12 +125,15 @@ final class TargetDraft {
     if (column.isPresent()) {
       return column;
     }
-    if (described.name().getBytes(StandardCharsets.UTF_8).length > NAME_BYTES) {
-      inspection.problems.add(setting, TEXT.get("name.too_long", described.name(), NAME_BYTES));
+    if (described.name().getBytes(StandardCharsets.UTF_8).length > Limits.NAME_BYTES) {
+      inspection.problems.add(
+          setting, TEXT.get("name.too_long", described.name(), Limits.NAME_BYTES));
     }
     Column made =
-        new Column(
-            described.name(), known(described.type()), described.isNotNull() && !table.isPresent());
+        describe(
+            new Column(
+                described.name(), described.type(), described.isNotNull() && !table.isPresent()),
+            keyColumns.contains(described.name()));
     added.add(made);
     return Optional.of(made);
   }
@@ -137,22 +149,24 @@ final class TargetDraft {
   Target finish(Settings settings) {
     Target target =
         new Target(
-            connector, name, table, added, settings.find(TARGET_FILTER), Zones.ofServer(session));
+            connector,
+            name,
+            table,
+            added,
+            settings.find(TARGET_FILTER),
+            session.catalog().serverZone());
     if (table.isPresent() || !added.isEmpty()) {
       String where = target.filter.map(filter -> " WHERE " + Sql.enclosed(filter)).orElse("");
       inspection.accepts(
           session,
           target.filter.isPresent() ? TARGET_FILTER : TABLE,
-          () -> session.execute("SELECT FROM " + target.relation() + where + " LIMIT 0"));
+          () -> session.execute("SELECT 1 FROM " + target.relation() + where + " LIMIT 0"));
     }
     return target;
   }
 
-  /** A source's own type, such as an enum, becomes text where the target has none of its name. */
-  private ColumnType known(ColumnType type) {
-    if (new Catalog(session).has(type)) {
-      return type;
-    }
-    return type.isArray() ? ColumnType.TEXT_ARRAY : ColumnType.TEXT;
+  /** A column of the target's kind for the values of another. */
+  Column describe(Column other, boolean indexed) {
+    return session.catalog().columnFor(other, indexed);
   }
 }

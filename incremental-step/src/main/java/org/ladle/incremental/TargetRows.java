@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Supplier;
-import org.ladle.database.Catalog;
 import org.ladle.database.Column;
 import org.ladle.database.ForeignKey;
 import org.ladle.database.Sql;
@@ -27,8 +26,8 @@ final class TargetRows {
 
   private TargetRows(Load load) {
     this.load = load;
-    target = load.plan.target.refreshed(new Catalog(load.session));
-    alias = Sql.name(target.name.name());
+    target = load.plan.target.refreshed(load.session.catalog());
+    alias = target.name.quote(target.name.name());
     notes = TableNotes.read(load.session, target.name);
     Optional<NullRow> noted = target.table.flatMap(table -> NullRow.noted(table, notes));
     nullRow = noted.isPresent() ? noted : NullRow.planned(load.plan);
@@ -55,7 +54,7 @@ final class TargetRows {
         deletes -> deletes.references.forEach(key -> exclusive.put(key.from(), true)));
     exclusive.put(plan.target.name, true);
     if (!load.dry) {
-      exclusive.forEach((table, alone) -> OwnTables.lock(load.session, table, alone));
+      exclusive.forEach((table, alone) -> load.sql.lock(load.session, table, alone));
     }
     return new TargetRows(load);
   }
@@ -114,15 +113,26 @@ final class TargetRows {
   boolean refersToItself() {
     return load.plan.deletes.filter(DeletePlan::hasSelfReference).isPresent()
         || (target.table.isPresent()
-            && new Catalog(load.session)
-                .foreignKeys(target.name).stream().anyMatch(ForeignKey::isSelfReference));
+            && load.session.catalog().foreignKeys(target.name).stream()
+                .anyMatch(ForeignKey::isSelfReference));
   }
 
   /** Runs a statement that joins the target by its key. */
   <T> T joining(KeyMatch match, Supplier<T> statement) {
-    boolean indexed =
-        target.table.isPresent() && !new TargetDdl(load.plan, target).keyIndex().isPresent();
-    return indexed && match.usesIndexes() ? statement.get() : load.hashed(statement);
+    return isIndexed() && match.usesIndexes() ? statement.get() : load.hashed(statement);
+  }
+
+  /** {@link #all}, to be joined to the keys of a temporary table. */
+  String matching(KeyMatch match, String table) {
+    return load.sql.matching(
+        load,
+        all(),
+        "EXISTS (SELECT 1 FROM " + table + " s WHERE " + match.slots("t", "s") + ")",
+        isIndexed());
+  }
+
+  private boolean isIndexed() {
+    return target.table.isPresent() && !new TargetDdl(load.plan, target).keyIndex().isPresent();
   }
 
   private String placeholder(Table table) {

@@ -13,6 +13,7 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.Optional;
+import org.ladle.database.Times;
 
 /** Reads times by a field's format, strictly, and apart from the JVM's zone and locale. */
 final class TimeFormat {

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.ladle.database.Column;
 import org.ladle.database.Session;
 
 /** Where a run begins, from the stored run and from what the target holds. */
@@ -25,7 +26,7 @@ final class Watermark {
   Watermark(Load load, TargetRows rows, Snapshot snapshot) {
     RunLog log = new RunLog(load.session, load.plan);
     Optional<RunLog.Last> last = log.last();
-    firstLoad = !load.session.holds("EXISTS (SELECT" + rows.own() + ")");
+    firstLoad = !load.session.holds("EXISTS (SELECT 1" + rows.own() + ")");
     Optional<RunLog.Last> valid =
         last.filter(run -> !firstLoad && run.signature.equals(load.plan.signature()));
     if (last.isPresent() && !valid.isPresent() && !firstLoad) {
@@ -36,41 +37,48 @@ final class Watermark {
     Optional<Scale> scale = snapshot.source.scale();
     // Rows that another of Ladle's loads has written say nothing of what this one has read.
     boolean adopts = !last.isPresent() && !firstLoad && !log.hasAny();
-    if (!scale.isPresent() || !resumeKey.isEmpty() || !(stored.isPresent() || adopts)) {
+    // A new column has to be filled in all rows.
+    boolean widens = !rows.target.added.isEmpty();
+    if (!scale.isPresent() || widens || !resumeKey.isEmpty() || !(stored.isPresent() || adopts)) {
       from = OptionalLong.empty();
       return;
     }
-    OptionalLong kept =
-        stored.map(text -> OptionalLong.of(scale.get().parse(text))).orElse(OptionalLong.empty());
+    OptionalLong kept = scale.get().parse(stored.orElse(null));
     Optional<Slot> slot =
         load.plan
             .watermarkSlot()
             .filter(s -> s.column.type().family().isCalendar() == scale.get().isTime());
     from =
         slot.isPresent()
-            ? lower(kept, newest(load.session, slot.get().of("t"), rows.own(), snapshot), snapshot)
+            ? lower(
+                kept,
+                newest(
+                    load.session,
+                    Rows.of(Collections.singletonList(slot.get())).get(0),
+                    rows.own(),
+                    snapshot),
+                snapshot)
             : kept;
   }
 
   /**
-   * The highest value in the target that is not in the future.
+   * The highest value in the target that is not in the future, on the source's scale.
    *
    * @param rows FROM and WHERE for the rows to consider
    */
-  static OptionalLong newest(Session target, String column, String rows, Snapshot snapshot) {
-    Scale scale = snapshot.source.scale().get();
-    String type = scale.isTime() ? scale.type.name() : "bigint";
-    return target
-        .text(
-            "SELECT max("
-                + column
-                + ")::"
-                + type
-                + rows
-                + " AND "
-                + scale.plausible(column, snapshot.now))
-        .map(text -> OptionalLong.of(scale.parse(text)))
-        .orElse(OptionalLong.empty());
+  static OptionalLong newest(Session target, Column column, String rows, Snapshot snapshot) {
+    Scale own = new Scale(column.type(), snapshot.source.zone);
+    String text =
+        Rows.first(
+                target,
+                Collections.singletonList(column),
+                c -> "max(" + c.sql() + ")",
+                rows + " AND " + own.plausible(column.sql(), snapshot.now))
+            .get(0);
+    OptionalLong value = own.parse(text);
+    return value.isPresent()
+        ? OptionalLong.of(snapshot.source.scale().get().from(own, value.getAsLong()))
+        : value;
   }
 
   /** The stored watermark, unless the target has lost rows or the look-back has been raised. */

@@ -145,7 +145,7 @@ public class FailureTest extends LoaderTestBase {
   public void waitForAnotherRunEndsAtTheLockTimeout() {
     both(T);
     try (Session other = Session.open(DWH, StopSignal.NEVER)) {
-      OwnTables.lock(other, new TableName("public", "t"), true);
+      Statements.of(other.dialect()).lock(other, new TableName("public", "t"), true);
       assertThatThrownBy(() -> load("lock_timeout_seconds=1"))
           .hasMessageContaining("lock_timeout_seconds");
     }

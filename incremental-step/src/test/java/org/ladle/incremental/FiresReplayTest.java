@@ -54,7 +54,8 @@ public class FiresReplayTest extends LoaderTestBase {
       assertMirrored("SELECT * FROM t ORDER BY 1");
     }
     assertThat(deliveries).hasSize(1519);
+    // Five of the updates only turn a number such as 62.0 into 62.
     assertThat(DWH.value("SELECT sum(inserted), sum(updated), sum(deleted) FROM ladle_runs"))
-        .isEqualTo("260|1781|258");
+        .isEqualTo("260|1786|258");
   }
 }

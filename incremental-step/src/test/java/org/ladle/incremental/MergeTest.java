@@ -146,6 +146,22 @@ public class MergeTest extends LoaderTestBase {
   }
 
   @Test
+  public void addedColumnIsFilledInOldRowsOfATargetThatOthersLoaded() {
+    both(T + "; INSERT INTO t VALUES (1, 'a', '2024-01-01'), (2, 'b', '2024-05-01')");
+    DWH.execute("ALTER TABLE t DROP v");
+    assertThat(load("new_fields=add").counts()).isEqualTo("updated=2");
+  }
+
+  @Test
+  public void keysThatBecomeOneInTheTargetsTypeFail() {
+    source(
+        "CREATE TABLE t (id text PRIMARY KEY, v text, ts timestamp); INSERT INTO t VALUES ('1', 'a', NULL), ('01', 'b', NULL)");
+    DWH.execute(T);
+    assertThatThrownBy(LoaderTestBase::load)
+        .hasMessageContainingAll("id=1", "one row would be lost");
+  }
+
+  @Test
   public void createdTableHasTheKeyAndATimestampIndex() {
     source(
         "CREATE TYPE mood AS ENUM ('ok'); CREATE DOMAIN code AS varchar(3); CREATE TABLE t (id int PRIMARY KEY, m mood, c code, ts timestamptz(3))");

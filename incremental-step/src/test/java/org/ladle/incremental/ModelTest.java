@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.junit.Test;
 import org.ladle.core.row.Field;
 import org.ladle.core.row.FieldType;
@@ -83,13 +84,18 @@ public class ModelTest extends LoaderTestBase {
       add(soft, "deleted_column=deleted");
       add(history, "history=type2", "version_column=version", "current_column=latest");
       add(surrogate, "surrogate_column=sk");
-      add(surrogate && random.nextBoolean(), "source_id_column=origin", "source_id=crm");
+      boolean identified = surrogate && random.nextBoolean();
+      if (identified) {
+        Stream.of(settings, factSettings)
+            .forEach(both -> both.addAll(List.of("source_id_column=origin", "source_id=crm")));
+      }
       add(random.nextInt(4) == 0, "detect=compare");
       add(random.nextBoolean(), "rebuild_percent=10");
       add(random.nextInt(3) == 0, "chunk_rows=2");
       add(streamed, "stream_is_complete=Y");
       String lookup =
-          "field=who;table=t;match_column=id;column=ref;key_column="
+          (identified ? "field=who,origin;match_column=id,origin" : "field=who;match_column=id")
+              + ";table=t;column=ref;key_column="
               + key()
               + ";on_missing="
               + pick("null_row", "insert");
@@ -106,7 +112,7 @@ public class ModelTest extends LoaderTestBase {
               + (unique ? " PRIMARY KEY" : "")
               + ", v text, ts timestamp, gone boolean); CREATE TABLE sale (no serial PRIMARY KEY, who bigint, ts timestamp)");
       DWH.execute(
-          "CREATE TABLE sale (no int PRIMARY KEY, who bigint, ref bigint NOT NULL, ts timestamp)");
+          "CREATE TABLE sale (no int PRIMARY KEY, who bigint, ref bigint NOT NULL, origin text, ts timestamp)");
       settings.add(rows("facts", "fact", "table=sale;column=ref"));
       for (int round = 0; round < ROUNDS; round++) {
         // The late transaction is stamped first, and commits after the load.

@@ -68,6 +68,8 @@ public class StarTest extends LoaderTestBase {
     source("INSERT INTO sale VALUES (10, 1, '10:00')");
     assertThatThrownBy(() -> sales("").run())
         .hasMessageContaining("several rows for one value of (id)");
+    assertThatThrownBy(() -> sales("on_missing=insert").run())
+        .hasMessageContaining("a placeholder needs its \"origin\"");
     sales("field=who, origin;match_column=id, origin", "source_id_column=origin", "source_id=shop")
         .run();
     assertThat(target("SELECT t.origin FROM sale JOIN t USING (sk)")).containsExactly("shop");
@@ -88,7 +90,7 @@ public class StarTest extends LoaderTestBase {
     load(DIMENSION);
     source("INSERT INTO sale VALUES (10, 9, '08:00'), (11, 1, '10:00')");
     assertThatThrownBy(() -> sales("on_missing=fail").run())
-        .hasMessageContainingAll("no=10", "is not in public.t");
+        .hasMessageContainingAll("no=10 has who=9", "is not in public.t");
     assertThatThrownBy(() -> sales("on_missing=reject").run())
         .hasMessageContaining("needs an error hop");
     MemoryHost rejecting = sales("on_missing=reject");

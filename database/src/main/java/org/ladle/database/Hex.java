@@ -1,10 +1,10 @@
-package org.ladle.incremental;
+package org.ladle.database;
 
 /** The text form of bytea. Java 8 has no class for it. */
-final class Hex {
+public final class Hex {
   private Hex() {}
 
-  static String encode(byte[] bytes) {
+  public static String encode(byte[] bytes) {
     StringBuilder text = new StringBuilder(2 + 2 * bytes.length).append("\\x");
     for (byte b : bytes) {
       text.append(Character.forDigit((b >> 4) & 15, 16)).append(Character.forDigit(b & 15, 16));
@@ -12,7 +12,7 @@ final class Hex {
     return text.toString();
   }
 
-  static byte[] decode(String text) {
+  public static byte[] decode(String text) {
     byte[] bytes = new byte[text.length() / 2 - 1];
     for (int i = 0; i < bytes.length; i++) {
       bytes[i] =

@@ -1,6 +1,4 @@
-package org.ladle.incremental;
-
-import static org.ladle.incremental.LoadSettings.TEXT;
+package org.ladle.database;
 
 import java.time.DateTimeException;
 import java.time.LocalDateTime;
@@ -8,26 +6,37 @@ import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.ladle.core.LadleException;
 
 /** Dates and times in PostgreSQL's ISO text. */
-final class Times {
+public final class Times {
   private static final Pattern ISO =
       Pattern.compile(
           "(\\d{4,7})-(\\d\\d)-(\\d\\d)(?:[ T](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:\\.(\\d{1,9}))?)?"
               + " ?(Z|[-+]\\d\\d(?::?\\d\\d){0,2})?)?( BC)?");
 
-  /** The wall clock as written; years before Christ count from 0 down. */
-  final LocalDateTime wall;
-
-  final Optional<ZoneOffset> offset;
+  private final LocalDateTime wall;
+  private final Optional<ZoneOffset> offset;
 
   private Times(LocalDateTime wall, Optional<ZoneOffset> offset) {
     this.wall = wall;
     this.offset = offset;
   }
 
-  static Optional<Times> parse(String text) {
+  /** The wall clock as written; years before Christ count from 0 down. */
+  public LocalDateTime wall() {
+    return wall;
+  }
+
+  public Optional<ZoneOffset> offset() {
+    return offset;
+  }
+
+  /** The wall clock in UTC; a time without an offset counts as UTC. */
+  public LocalDateTime utc() {
+    return wall.minusSeconds(offset.orElse(ZoneOffset.UTC).getTotalSeconds());
+  }
+
+  public static Optional<Times> parse(String text) {
     Matcher m = ISO.matcher(text);
     if (!m.matches()) {
       return Optional.empty();
@@ -46,20 +55,12 @@ final class Times {
     }
   }
 
-  static boolean isInfinite(String text) {
+  public static boolean isInfinite(String text) {
     return text.equalsIgnoreCase("infinity") || text.equalsIgnoreCase("-infinity");
   }
 
-  /** The text, if it is a time that no date style can misread. */
-  static String requireIso(String text) {
-    if (!isInfinite(text) && !parse(text).isPresent()) {
-      throw new LadleException(TEXT.get("value.not_iso", text));
-    }
-    return text;
-  }
-
   /** Writes a time whose fields need not form a day of Java's calendar. */
-  static String format(boolean beforeChrist, int[] yearToSecond, int nanos, String offset) {
+  public static String format(boolean beforeChrist, int[] yearToSecond, int nanos, String offset) {
     StringBuilder text = new StringBuilder(36);
     pad(text, yearToSecond[0], 4);
     for (int i = 1; i < yearToSecond.length; i++) {
@@ -74,7 +75,7 @@ final class Times {
     return text.append(offset).append(beforeChrist ? " BC" : "").toString();
   }
 
-  static String format(LocalDateTime time, String offset) {
+  public static String format(LocalDateTime time, String offset) {
     int year = time.getYear();
     int[] fields = {
       year > 0 ? year : 1 - year,

@@ -1,0 +1,105 @@
+package org.ladle.database;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one kind of database is spoken to. Whatever it is, Ladle describes its columns by the nearest
+ * PostgreSQL types, and takes its rows in the text form of PostgreSQL's COPY.
+ */
+public abstract class Dialect {
+  public static final Dialect POSTGRESQL = new PostgresDialect();
+
+  Dialect() {}
+
+  static Dialect of(Connection connection) throws SQLException {
+    String product = connection.getMetaData().getDatabaseProductName();
+    switch (product) {
+      case "PostgreSQL":
+        return POSTGRESQL;
+      case "MySQL":
+      case "MariaDB":
+        return new MySqlDialect(connection.getMetaData());
+      case "SQLite":
+        return new SqliteDialect(connection.getMetaData());
+      default:
+        return new JdbcDialect(connection.getMetaData());
+    }
+  }
+
+  /** The database's own name for itself. */
+  public abstract String product();
+
+  public final boolean isPostgres() {
+    return this instanceof PostgresDialect;
+  }
+
+  /** Whether it is MySQL or MariaDB. */
+  public final boolean isMySql() {
+    return this instanceof MySqlDialect;
+  }
+
+  /** Whether a column holds only values of its declared type. */
+  public final boolean enforcesTypes() {
+    return !(this instanceof SqliteDialect);
+  }
+
+  /** A quoted identifier. */
+  public abstract String name(String identifier);
+
+  /** A string constant. */
+  public abstract String literal(String text);
+
+  /** A constant of a type, from its text as PostgreSQL writes it. */
+  public abstract String literal(ColumnType type, String text);
+
+  /** An expression that is to have this type, where the database insists on types. */
+  public String cast(ColumnType type, String expression) {
+    return expression;
+  }
+
+  /** Equality under which NULL equals NULL, in the form that joins best. */
+  public abstract String equalOrBothNull(String left, String right);
+
+  /** What to select for an expression of this type, so that its value arrives exactly. */
+  public String readable(ColumnType type, String expression) {
+    return expression;
+  }
+
+  /** What to compare for a column, so that its values order as what they mean. */
+  public String comparable(Column column) {
+    return column.sql();
+  }
+
+  /** The condition for the rows that have no usable time or number in a column. */
+  public String isUnset(Column column) {
+    return column.isNotNull() ? "1 = 0" : column.sql() + " IS NULL";
+  }
+
+  /** What follows an ORDER BY to get only the row after this many. */
+  public String rowAfter(int skipped) {
+    return " LIMIT 1 OFFSET " + skipped;
+  }
+
+  abstract Catalog catalog(Session session);
+
+  abstract void prepare(Connection connection) throws SQLException;
+
+  abstract void begin(Session session, Session.Mode mode, int lockTimeoutSeconds);
+
+  abstract long copyOut(
+      Session session, String query, List<ColumnType> types, Consumer<byte[]> lines)
+      throws SQLException;
+
+  /** Ends what the connection is doing; it is called from another thread. */
+  abstract void cancel(Connection connection, @Nullable Statement running) throws SQLException;
+
+  /** The failure's SQLSTATE as PostgreSQL would give it, as far as Ladle acts on it. */
+  String state(SQLException failure) {
+    return failure.getSQLState() == null ? "" : failure.getSQLState();
+  }
+}

@@ -1,0 +1,230 @@
+package org.ladle.database;
+
+import static java.util.stream.Collectors.toList;
+
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The catalog of MySQL and MariaDB, whose databases are what others call schemas. */
+final class MySqlCatalog extends JdbcCatalog {
+  private static final Pattern SIZE = Pattern.compile("^\\w+\\((\\d+)(?:,(\\d+))?\\)");
+
+  private final MySqlDialect mysql;
+
+  MySqlCatalog(Session session, MySqlDialect dialect) {
+    super(session);
+    this.mysql = dialect;
+  }
+
+  @Override
+  public List<String> schemas() {
+    return session.query(
+        "SELECT schema_name FROM information_schema.schemata WHERE schema_name NOT IN ('information_schema', 'performance_schema', 'mysql', 'sys') ORDER BY 1",
+        row -> row.getString(1));
+  }
+
+  @Override
+  public Optional<String> currentSchema() {
+    return session.text("SELECT DATABASE()");
+  }
+
+  @Override
+  public List<TableName> tables(Optional<String> schema) {
+    String found = schema(schema).orElse("");
+    return session.query(
+        "SELECT table_name FROM information_schema.tables WHERE table_type <> 'TEMPORARY' AND table_schema = "
+            + dialect.literal(found)
+            + " ORDER BY 1",
+        row -> new TableName(dialect, found, row.getString(1)));
+  }
+
+  /** Only InnoDB can undo a failed load, so other engines count with the views. */
+  @Override
+  public Table table(TableName name) {
+    List<Column> columns =
+        session.query(
+            "SELECT column_name, column_type, collation_name, is_nullable, column_default, extra FROM information_schema.columns"
+                + of(name)
+                + " ORDER BY ordinal_position",
+            this::column);
+    boolean transactional =
+        session
+            .text("SELECT engine FROM information_schema.tables" + of(name))
+            .filter("InnoDB"::equals)
+            .isPresent();
+    List<Index> indexes = new ArrayList<>();
+    for (List<String[]> parts :
+        groups(
+            "SELECT index_name, column_name, non_unique FROM information_schema.statistics"
+                + of(name)
+                + " ORDER BY 1, seq_in_index",
+            1)) {
+      String index = parts.get(0)[0];
+      if (!cells(parts, 1).contains(null)) {
+        indexes.add(
+            new Index(
+                index, cells(parts, 1), parts.get(0)[2].equals("0"), index.equals("PRIMARY")));
+      }
+    }
+    return new Table(name, transactional ? 'r' : 'v', false, columns, indexes);
+  }
+
+  @Override
+  public List<ForeignKey> foreignKeys(TableName table) {
+    String sql =
+        String.format(
+            "SELECT table_schema, table_name, constraint_name, column_name, referenced_table_schema, referenced_table_name, referenced_column_name"
+                + " FROM information_schema.key_column_usage WHERE referenced_table_name IS NOT NULL"
+                + " AND (%s, %s) IN ((table_schema, table_name), (referenced_table_schema, referenced_table_name)) ORDER BY 1, 2, 3, ordinal_position",
+            dialect.literal(table.schema()), dialect.literal(table.name()));
+    List<ForeignKey> keys = new ArrayList<>();
+    for (List<String[]> parts : groups(sql, 3)) {
+      String[] first = parts.get(0);
+      keys.add(
+          new ForeignKey(
+              new TableName(dialect, first[0], first[1]),
+              cells(parts, 3),
+              new TableName(dialect, first[4], first[5]),
+              cells(parts, 6)));
+    }
+    return keys;
+  }
+
+  @Override
+  public List<Check> checks(TableName table) {
+    List<String> columns = table(table).columnNames();
+    String constraints =
+        mysql.isMariaDb
+            ? " WHERE constraint_schema = "
+                + dialect.literal(table.schema())
+                + " AND table_name = "
+                + dialect.literal(table.name())
+            : " JOIN information_schema.table_constraints USING (constraint_schema, constraint_name)"
+                + of(table)
+                + " AND enforced = 'YES'";
+    return session.query(
+        "SELECT constraint_name, check_clause FROM information_schema.check_constraints"
+            + constraints,
+        row -> {
+          // MySQL shows the condition with its quotes escaped once more.
+          String condition =
+              mysql.isMariaDb ? row.getString(2) : row.getString(2).replaceAll("\\\\(.)", "$1");
+          return new Check(
+              row.getString(1),
+              columns.stream()
+                  .filter(name -> condition.contains(dialect.name(name)))
+                  .collect(toList()),
+              condition);
+        });
+  }
+
+  /** A zone that the server takes from its system has no name there, so its offset stands in. */
+  @Override
+  public ZoneId serverZone() {
+    String name = session.text("SELECT @@global.time_zone").orElse("");
+    if (name.contains("/") && ZoneId.getAvailableZoneIds().contains(name)) {
+      return ZoneId.of(name);
+    }
+    return ZoneOffset.ofTotalSeconds(
+        (int)
+            session.number(
+                "SELECT TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', @@global.time_zone))"));
+  }
+
+  /** Text gets a collation that tells all different keys apart. */
+  @Override
+  public Column columnFor(Column other, boolean indexed) {
+    String declared = MySqlTypes.write(other.type(), indexed);
+    String collation =
+        !declared.matches("varchar.*|longtext")
+            ? ""
+            : mysql.isMariaDb ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin";
+    return column(other.name(), declared, collation, other.isNotNull(), Column.Default.NONE);
+  }
+
+  @Override
+  ColumnType type(ResultSetMetaData result, int column) throws SQLException {
+    String name = result.getColumnTypeName(column);
+    // The drivers do not tell a time's precision alike, nor whether a double has any.
+    int scale =
+        name.matches("(?i)datetime|time.*")
+            ? 6
+            : name.matches("(?i)double.*") ? -1 : result.getScale(column);
+    return MySqlTypes.read(name, result.getPrecision(column), scale);
+  }
+
+  private Column column(ResultSet row) throws SQLException {
+    String fallback = row.getString(5);
+    String extra = String.valueOf(row.getString(6));
+    Column.Default origin = Column.Default.NONE;
+    if (extra.matches("(VIRTUAL|STORED) GENERATED.*")) {
+      origin = Column.Default.GENERATED;
+    } else if (extra.contains("auto_increment") || (fallback != null && !fallback.equals("NULL"))) {
+      origin = Column.Default.VALUE;
+    }
+    return column(
+        row.getString(1),
+        row.getString(2),
+        Optional.ofNullable(row.getString(3)).orElse(""),
+        row.getString(4).equals("NO"),
+        origin);
+  }
+
+  private Column column(
+      String name, String declared, String collation, boolean notNull, Column.Default origin) {
+    Matcher size = SIZE.matcher(declared);
+    boolean sized = size.find();
+    int first = sized ? Integer.parseInt(size.group(1)) : 0;
+    int scale =
+        sized && size.group(2) != null
+            ? Integer.parseInt(size.group(2))
+            : declared.matches("datetime.*|time.*") ? first : -1;
+    ColumnType type = MySqlTypes.read(declared, first, scale).in(dialect);
+    return new Column(
+        name,
+        type,
+        notNull,
+        origin,
+        declared + (collation.isEmpty() ? "" : " COLLATE " + collation));
+  }
+
+  private String of(TableName table) {
+    return " WHERE table_schema = "
+        + dialect.literal(table.schema())
+        + " AND table_name = "
+        + dialect.literal(table.name());
+  }
+
+  /** The rows of a query, grouped by their first columns. */
+  private Iterable<List<String[]>> groups(String sql, int leading) {
+    Map<List<String>, List<String[]>> groups = new LinkedHashMap<>();
+    session.query(
+        sql,
+        row -> {
+          String[] cells = new String[row.getMetaData().getColumnCount()];
+          for (int i = 0; i < cells.length; i++) {
+            cells[i] = row.getString(i + 1);
+          }
+          return groups
+              .computeIfAbsent(Arrays.asList(cells).subList(0, leading), any -> new ArrayList<>())
+              .add(cells);
+        });
+    return Collections.unmodifiableCollection(groups.values());
+  }
+
+  private static List<String> cells(List<String[]> rows, int column) {
+    return rows.stream().map(row -> row[column]).collect(toList());
+  }
+}

@@ -1,0 +1,30 @@
+package org.ladle.incremental;
+
+import static org.ladle.incremental.LoadSettings.TEXT;
+
+import org.ladle.core.LadleException;
+
+/** The sizes past which a load is refused. */
+final class Limits {
+  /** A PostgreSQL table has at most 1,600 columns, and the stage needs some of its own. */
+  static final int FIELDS = 1500;
+
+  /** The most columns of a PostgreSQL index, less one for the start of a version. */
+  static final int KEY_COLUMNS = 31;
+
+  /** PostgreSQL cuts longer names. */
+  static final int NAME_BYTES = 63;
+
+  private Limits() {}
+
+  /** The failure to report. The heap holds only a few rows, so it runs out over a huge one. */
+  static RuntimeException explain(Throwable failure) {
+    boolean inDriver =
+        failure.getCause() != null && failure.getCause().getCause() instanceof OutOfMemoryError;
+    if (failure instanceof RuntimeException && !inDriver) {
+      return (RuntimeException) failure;
+    }
+    return new LadleException(
+        TEXT.get("limit.row", Runtime.getRuntime().maxMemory() >> 20), failure);
+  }
+}

@@ -1,0 +1,50 @@
+package org.ladle.incremental;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.List;
+import org.junit.Rule;
+import org.junit.Test;
+import org.junit.rules.TemporaryFolder;
+
+public class SqliteSourceTest extends SourceContract {
+  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+
+  @Override
+  Db newSource() {
+    return Db.at("src", "jdbc:sqlite:" + folder.getRoot().toPath().resolve("source.db"));
+  }
+
+  @Override
+  String time() {
+    return "timestamp";
+  }
+
+  @Test
+  public void commonTypesAreExact() {
+    assertThat(
+            roundTrip(
+                "a boolean, b bigint, c real, d blob, e date, f text, g numeric",
+                "1, 9223372036854775807, 0.1, x'00ff', '2024-05-01', 'ä😀', 1.5"))
+        .isEqualTo("(1,t,9223372036854775807,0.1,\"\\\\x00ff\",2024-05-01,ä😀,1.5)");
+  }
+
+  @Test
+  public void timesAreOrderedAsTimesWhateverTheirSpelling() {
+    src.execute("INSERT INTO t VALUES (1, 'a', '2024-05-01T09:00'), (2, 'b', '10:00')");
+    assertThat(run("look_back=0").text("watermark_to")).isEqualTo("2024-05-01 10:00:00");
+    src.execute("INSERT INTO t VALUES (3, 'c', '2024-05-01 10:00')");
+    assertThat(run("look_back=0").counts()).isEqualTo("inserted=1 unchanged=1");
+  }
+
+  @Test
+  public void timeThatIsNoIsoTextIsRefusedEvenBelowTheWatermark() {
+    src.execute("INSERT INTO t VALUES (1, 'a', '10:00')");
+    run();
+    for (String odd : List.of("1714557600000", "'01/02/2024'")) {
+      src.execute("REPLACE INTO t VALUES (7, 'b', " + odd + ")");
+      assertThatThrownBy(this::run).hasMessageContainingAll("id=7", "Column \"ts\"");
+    }
+  }
+}

@@ -1,0 +1,133 @@
+package org.ladle.incremental;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.junit.Assume;
+
+/**
+ * The one MariaDB of this JVM, on loopback, if it is installed. With -Dladle.mysql=FOLDER it is the
+ * MySQL in that folder's bin, through MySQL's own driver.
+ */
+final class TestMySql {
+  private static final String MYSQL = System.getProperty("ladle.mysql", "");
+  private static int port;
+
+  private TestMySql() {}
+
+  /** A new, empty database for the connection of this name. Skips the test where there is none. */
+  static synchronized Db fresh(String name) {
+    Optional<Path> server =
+        MYSQL.isEmpty() ? program("mariadbd") : Optional.of(Path.of(MYSQL, "bin", "mysqld"));
+    if (server.isEmpty() && port == 0) {
+      System.out.println("Skipped the tests on MariaDB: mariadbd is not installed.");
+      port = -1;
+    }
+    Assume.assumeTrue(server.isPresent());
+    try {
+      if (port == 0) {
+        start(server.get());
+      }
+    } catch (IOException | InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+    Db.at(name, url(""))
+        .execute(
+            "SET foreign_key_checks = 0; DROP DATABASE IF EXISTS "
+                + name
+                + "; CREATE DATABASE "
+                + name
+                + " CHARACTER SET utf8mb4");
+    return Db.at(name, url(name));
+  }
+
+  private static String url(String database) {
+    return (MYSQL.isEmpty() ? "jdbc:mariadb" : "jdbc:mysql")
+        + "://127.0.0.1:"
+        + port
+        + "/"
+        + database
+        + "?user=root";
+  }
+
+  private static Optional<Path> program(String name) {
+    return Stream.of(
+            (System.getenv("PATH") + File.pathSeparator + "/usr/sbin").split(File.pathSeparator))
+        .map(folder -> Path.of(folder, name))
+        .filter(Files::isExecutable)
+        .findFirst();
+  }
+
+  private static void start(Path server) throws IOException, InterruptedException {
+    Path folder = Files.createTempDirectory("ladle-mysql");
+    List<String> common =
+        List.of(
+            "--no-defaults",
+            "--datadir=" + folder.resolve("data"),
+            "--user=" + System.getProperty("user.name"));
+    Process install =
+        MYSQL.isEmpty()
+            ? launch(
+                folder,
+                program("mariadb-install-db").orElseThrow(),
+                common,
+                "--auth-root-authentication-method=normal",
+                "--skip-test-db")
+            : launch(folder, server, common, "--initialize-insecure");
+    assertThat(install.waitFor()).as("see " + folder).isZero();
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
+    }
+    Process running =
+        launch(
+            folder,
+            server,
+            common,
+            "--bind-address=127.0.0.1",
+            "--port=" + port,
+            "--socket=" + folder.resolve("socket"),
+            "--loose-mysqlx=OFF",
+            "--skip-log-bin",
+            "--innodb-flush-log-at-trx-commit=0",
+            "--default-time-zone=+00:00");
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  running.destroyForcibly().onExit().join();
+                  FileUtils.deleteQuietly(folder.toFile());
+                }));
+    for (int tries = 0; tries < 600 && running.isAlive(); tries++) {
+      try {
+        DriverManager.getConnection(url("")).close();
+        return;
+      } catch (SQLException starting) {
+        Thread.sleep(200);
+      }
+    }
+    throw new IllegalStateException(Files.readString(folder.resolve("log")));
+  }
+
+  private static Process launch(Path folder, Path program, List<String> common, String... more)
+      throws IOException {
+    List<String> command = new ArrayList<>(List.of(program.toString()));
+    command.addAll(common);
+    command.addAll(List.of(more));
+    return new ProcessBuilder(command)
+        .redirectErrorStream(true)
+        .redirectOutput(folder.resolve("log").toFile())
+        .start();
+  }
+}

@@ -67,7 +67,7 @@ public final class ColumnType {
   private final Dialect dialect;
 
   ColumnType(String sql, String name, char category, int modifier, boolean builtIn) {
-    this(sql, name, category, modifier, builtIn, Dialect.POSTGRESQL);
+    this(sql, name, category, modifier, builtIn, Dialect.postgres());
   }
 
   private ColumnType(

@@ -12,15 +12,18 @@ import org.jspecify.annotations.Nullable;
  * PostgreSQL types, and takes its rows in the text form of PostgreSQL's COPY.
  */
 public abstract class Dialect {
-  public static final Dialect POSTGRESQL = new PostgresDialect();
 
   Dialect() {}
+
+  public static Dialect postgres() {
+    return PostgresDialect.INSTANCE;
+  }
 
   static Dialect of(Connection connection) throws SQLException {
     String product = connection.getMetaData().getDatabaseProductName();
     switch (product) {
       case "PostgreSQL":
-        return POSTGRESQL;
+        return postgres();
       case "MySQL":
       case "MariaDB":
         return new MySqlDialect(connection.getMetaData());

@@ -121,7 +121,7 @@ final class PostgresCatalog implements Catalog {
   /** A type of the other database's own, such as an enum, becomes text unless it is here too. */
   @Override
   public Column columnFor(Column other, boolean indexed) {
-    ColumnType type = other.type().in(Dialect.POSTGRESQL);
+    ColumnType type = other.type().in(Dialect.postgres());
     boolean known =
         type.isBuiltIn()
             || !session

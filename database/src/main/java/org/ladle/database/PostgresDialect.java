@@ -13,6 +13,8 @@ import org.postgresql.core.BaseConnection;
 
 /** PostgreSQL. No setting outlives its transaction, so a pooler may come between. */
 final class PostgresDialect extends Dialect {
+  static final Dialect INSTANCE = new PostgresDialect();
+
   /** What makes a value's text exact, and the same for every client. */
   private static final String PINNED =
       "SET LOCAL DateStyle = 'ISO, YMD'; SET LOCAL IntervalStyle = postgres;"

@@ -11,7 +11,7 @@ public final class TableName {
 
   /** A table in PostgreSQL. */
   public TableName(String schema, String name) {
-    this(Dialect.POSTGRESQL, schema, name);
+    this(Dialect.postgres(), schema, name);
   }
 
   /** The schema is empty where the database has none. */

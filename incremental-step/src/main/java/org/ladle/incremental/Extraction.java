@@ -36,28 +36,21 @@ final class Extraction {
    * @return nothing where the rows are in the target already
    */
   Optional<Delivery> read(Outcome before, Rejects rejects) {
-    boolean continues = !before.resumeKey.isEmpty();
-    boolean chunked =
-        plan.chunkRows.isPresent()
-            && !load.dry
-            && !source.period.isPresent()
-            && (continues || watermark.firstLoad || !watermark.resumeKey.isEmpty());
+    boolean chunked = isChunked(before);
     String condition = chunked ? nextChunk(before) : advance();
-    String firstCondition = condition;
+
     snapshot.requireTimestamps(condition, load.shape.keyFieldNames());
     if (!chunked
         && DirectLoad.suits(load, target)
         && new DirectLoad(load, target)
-            .run(lines -> snapshot.copy(fields(), rows(firstCondition), lines))) {
+            .run(lines -> snapshot.copy(fields(), rows(condition), lines))) {
       return Optional.empty();
     }
     Optional<KeyScan> scan =
         plan.deletes(Deletes.MISSING) && watermark.from.isPresent() && !chunked
             ? Optional.of(new KeyScan(load, snapshot, condition))
             : Optional.empty();
-    if (scan.isPresent()) {
-      condition = scan.get().widen(condition, target);
-    }
+    String wanted = scan.map(keys -> keys.widen(condition, target)).orElse(condition);
     if (plan.readsWholeKeys() && source.dialect.isPostgres()) {
       snapshot.session.set("enable_nestloop", "off");
     }
@@ -68,7 +61,7 @@ final class Extraction {
     load.counts.read =
         snapshot.copy(
             fields(),
-            rows(condition),
+            rows(wanted),
             line -> {
               rejects.keep(line);
               intake.addLine(line);
@@ -76,6 +69,12 @@ final class Extraction {
             });
     writer.finish();
     return Optional.of(new Delivery(target, stage, scan.map(s -> s.keys), !chunked));
+  }
+
+  private boolean isChunked(Outcome before) {
+    boolean unfinished =
+        watermark.firstLoad || !before.resumeKey.isEmpty() || !watermark.resumeKey.isEmpty();
+    return unfinished && plan.chunkRows.isPresent() && !load.dry && !source.period.isPresent();
   }
 
   /** The Input reads the rows, and they come back over the hop. */

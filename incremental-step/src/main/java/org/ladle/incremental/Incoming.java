@@ -61,7 +61,7 @@ final class Incoming {
               field.name(),
               origin
                   .filter(type -> type.family().isCalendar())
-                  .map(type -> type.in(Dialect.POSTGRESQL))
+                  .map(type -> type.in(Dialect.postgres()))
                   .orElse(plain),
               false));
       origins.add(origin.orElse(plain));

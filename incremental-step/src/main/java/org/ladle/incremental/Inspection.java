@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import org.ladle.core.LadleException;
-import org.ladle.core.StopSignal;
 import org.ladle.core.setting.Declared;
 import org.ladle.core.setting.Problems;
 import org.ladle.core.setting.Setting;
@@ -40,7 +39,7 @@ final class Inspection implements AutoCloseable {
   Optional<Session> session(Connector connector, Setting<String> setting) {
     try {
       return Optional.of(sessions.computeIfAbsent(connector.name(), name -> open(connector)));
-    } catch (LadleException e) {
+    } catch (DatabaseException e) {
       problems.add(setting, LadleException.describe(e));
       return Optional.empty();
     }
@@ -78,7 +77,7 @@ final class Inspection implements AutoCloseable {
   }
 
   private Session open(Connector connector) {
-    Session session = Session.openAny(connector, StopSignal.NEVER);
+    Session session = Session.openAny(connector, surroundings.stop());
     try {
       return session.begin(
           Session.Mode.SNAPSHOT, surroundings.settings().get(LOCK_TIMEOUT_SECONDS));

@@ -282,7 +282,7 @@ final class LoadSettings {
     if (Names.find(text, wholeNames).isPresent()) {
       return Collections.singletonList(text);
     }
-    return Arrays.stream(text.split(",", -1)).map(String::trim).collect(toList());
+    return Arrays.stream(text.split(",", -1)).map(Names::trim).collect(toList());
   }
 
   private static boolean hasWatermark(Settings settings) {

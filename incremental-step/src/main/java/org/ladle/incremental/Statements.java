@@ -18,12 +18,9 @@ import org.ladle.database.TableName;
  * The statements in which targets differ. What only PostgreSQL can do is written where it is used.
  */
 abstract class Statements {
-  private static final Statements POSTGRESQL = new PostgresStatements();
-  private static final Statements MYSQL = new MySqlStatements();
-
   /** The statements for a dialect that {@link #canLoad}. */
   static Statements of(Dialect dialect) {
-    return dialect.isMySql() ? MYSQL : POSTGRESQL;
+    return dialect.isMySql() ? new MySqlStatements() : new PostgresStatements();
   }
 
   static Statements of(Slot slot) {

@@ -33,7 +33,6 @@ import org.ladle.core.setting.Settings;
 import org.ladle.core.step.Connector;
 import org.ladle.core.step.Steps;
 import org.ladle.core.step.Surroundings;
-import org.ladle.database.Catalog;
 import org.ladle.database.Session;
 import org.ladle.view.algorithm.Algorithm;
 import org.ladle.view.algorithm.Consistency;
@@ -133,7 +132,7 @@ final class Planner {
   }
 
   private Optional<String> schema(Session warehouse) {
-    Optional<String> schema = new Catalog(warehouse).schema(settings.find(SCHEMA));
+    Optional<String> schema = warehouse.catalog().schema(settings.find(SCHEMA));
     if (!schema.isPresent()) {
       problems.add(SCHEMA, TEXT.get("schema.missing", settings.find(SCHEMA).orElse("")));
     }

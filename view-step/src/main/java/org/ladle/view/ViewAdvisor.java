@@ -29,7 +29,6 @@ import org.ladle.core.step.Connector;
 import org.ladle.core.step.Impact;
 import org.ladle.core.step.Steps;
 import org.ladle.core.step.Surroundings;
-import org.ladle.database.Catalog;
 import org.ladle.database.Column;
 import org.ladle.database.Session;
 import org.ladle.view.definition.AliasColumn;
@@ -57,7 +56,7 @@ final class ViewAdvisor implements Advisor {
             .orElseThrow(problems::failure);
     try (Session session = Session.open(warehouse, StopSignal.NEVER)) {
       session.begin(Session.Mode.SNAPSHOT, settings.get(LOCK_TIMEOUT_SECONDS));
-      return new Catalog(session).schemas();
+      return session.catalog().schemas();
     }
   }
 

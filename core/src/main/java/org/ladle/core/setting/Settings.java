@@ -168,7 +168,7 @@ public final class Settings {
   }
 
   private String expanded(Setting<?> setting) {
-    return Expansion.expand(values.text(setting), variables).trim();
+    return Names.trim(Expansion.expand(values.text(setting), variables));
   }
 
   private static String missing(Setting<?> setting) {

@@ -2,6 +2,7 @@ package org.ladle.core.step;
 
 import java.util.List;
 import java.util.Optional;
+import org.ladle.core.StopSignal;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.setting.Settings;
 
@@ -26,6 +27,11 @@ public interface Surroundings {
   List<Connector> connections();
 
   Copies copies();
+
+  /** What ends a wait for a database while a run is being planned. */
+  default StopSignal stop() {
+    return StopSignal.NEVER;
+  }
 
   /** Whether the host holds all steps' database work in one transaction of its own. */
   boolean isTransactional();

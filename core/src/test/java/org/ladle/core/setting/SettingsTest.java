@@ -45,7 +45,7 @@ public class SettingsTest {
 
   @Test
   public void choicesTakeVariablesOtherCaseAndStraySpaces() {
-    Settings settings = settings("<MODE> ${M}</MODE>", Map.of("M", "Full_Delivery "));
+    Settings settings = settings("<MODE> ${M}</MODE>", Map.of("M", "Full_Delivery\u00a0 "));
     assertThat(settings.get(MODE)).isEqualTo(Mode.FULL_DELIVERY);
   }
 

@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.ladle.core.StopSignal;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.setting.Form;
 import org.ladle.core.setting.SettingValues;
@@ -143,6 +144,11 @@ public final class MemoryHost implements Surroundings, RunContext {
   @Override
   public List<Connector> connections() {
     return connections;
+  }
+
+  @Override
+  public StopSignal stop() {
+    return this;
   }
 
   @Override

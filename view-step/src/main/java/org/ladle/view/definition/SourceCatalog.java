@@ -26,7 +26,7 @@ public final class SourceCatalog {
   public SourceCatalog(String source, Session session) {
     this.source = source;
     this.session = session;
-    this.catalog = new Catalog(session);
+    this.catalog = session.catalog();
   }
 
   String source() {

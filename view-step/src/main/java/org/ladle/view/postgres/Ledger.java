@@ -11,7 +11,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import org.ladle.core.LadleException;
-import org.ladle.database.Catalog;
 import org.ladle.database.Session;
 import org.ladle.database.Sql;
 import org.ladle.database.TableName;
@@ -77,7 +76,7 @@ final class Ledger {
   }
 
   boolean exists() {
-    return new Catalog(session).exists(views);
+    return session.catalog().exists(views);
   }
 
   List<String> create() {

@@ -38,7 +38,7 @@ final class ViewTables {
   List<String> prepare(ViewDefinition view, boolean installed) {
     TableName table = StoredView.table(schema, view.name());
     TableName name = new TableName(schema, view.name());
-    Catalog catalog = new Catalog(session);
+    Catalog catalog = session.catalog();
     List<String> columns = columns(view);
     if (installed
         && catalog.exists(table)

@@ -12,8 +12,6 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.ladle.core.Messages;
-import org.ladle.core.setting.Form;
-import org.ladle.core.setting.Problems;
 import org.ladle.core.setting.Setting;
 import org.ladle.core.setting.SettingValues;
 import org.ladle.core.setting.Settings;
@@ -97,13 +95,10 @@ final class PickLists {
 
     /** That a setting is still empty is plain to see, and no fault in an unfinished dialog. */
     private void report(String failure) {
-      Form form = surroundings.settings().form();
-      Problems blanks = new Problems(form);
-      form.scalars().forEach(setting -> blanks.add(setting, Messages.CORE.get("value.missing")));
-      List<String> plain = blanks.texts();
+      String blank = Messages.CORE.get("value.missing");
       String rest =
           Arrays.stream(failure.split("\n", -1))
-              .filter(line -> plain.stream().noneMatch(line::endsWith))
+              .filter(line -> !line.endsWith(blank))
               .collect(joining("\n"));
       if (!rest.isEmpty() && !rest.equals(Messages.CORE.get("problem.heading"))) {
         status.accept(rest);

@@ -69,7 +69,10 @@ final class TableEditor implements Editor {
     table = widgets.table(page, columns, changed);
     outer = Editor.outermost(table, page);
     GridData cell = new GridData(SWT.FILL, SWT.FILL, true, true, 2, 1);
-    cell.heightHint = HEIGHT;
+    cell.heightHint =
+        setting.columns().stream().anyMatch(column -> column.kind() == Setting.Kind.SQL)
+            ? 2 * HEIGHT
+            : HEIGHT;
     cell.minimumHeight = HEIGHT;
     outer.setLayoutData(cell);
     outer.addListener(SWT.Resize, event -> fitColumns());
@@ -148,10 +151,12 @@ final class TableEditor implements Editor {
         texts.add(item.getText(c));
       }
       widths[c] =
-          Math.min(
-              WIDEST,
-              texts.stream().mapToInt(text -> gc.textExtent(text).x).max().orElse(0)
-                  + CELL_PADDING);
+          setting.columns().get(c - 1).kind() == Setting.Kind.SQL
+              ? WIDEST
+              : Math.min(
+                  WIDEST,
+                  texts.stream().mapToInt(text -> gc.textExtent(text).x).max().orElse(0)
+                      + CELL_PADDING);
     }
     gc.dispose();
     return widths;

@@ -23,9 +23,7 @@ public class SettingsDocsTest {
   public void eachStepsPageListsItsSettingsAsDeclared() throws IOException {
     for (LadleMeta meta : Project.metas()) {
       Path page = Project.ROOT.resolve("docs/" + meta.helpPage() + ".md");
-      if (!Files.exists(page) || !Project.read(page).contains(START)) {
-        continue;
-      }
+
       String text = Project.read(page);
       assertThat(text).as("the markers in %s", page).containsSubsequence(START, END);
       int from = text.indexOf(START) + START.length();

@@ -2,6 +2,7 @@ package org.ladle.checks.pdi;
 
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.ladle.core.Messages;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.setting.Form;
@@ -16,10 +17,15 @@ import org.ladle.kettle.LadleMeta;
 /** A step without settings that does what a test tells it, to watch the adapter from inside. */
 final class Probe extends LadleMeta {
   Probe(BiConsumer<Surroundings, RunContext> work) {
-    super(new Logic(work), "probe");
+    this(surroundings -> {}, work);
   }
 
-  private record Logic(BiConsumer<Surroundings, RunContext> work) implements Step {
+  Probe(Consumer<Surroundings> planning, BiConsumer<Surroundings, RunContext> work) {
+    super(new Logic(planning, work), "probe");
+  }
+
+  private record Logic(Consumer<Surroundings> planning, BiConsumer<Surroundings, RunContext> work)
+      implements Step {
     @Override
     public String id() {
       return "Probe";
@@ -37,6 +43,7 @@ final class Probe extends LadleMeta {
 
     @Override
     public Execution plan(Surroundings surroundings, Problems problems) {
+      planning.accept(surroundings);
       return context -> work.accept(surroundings, context);
     }
 

@@ -121,6 +121,20 @@ public class StopsTest {
   }
 
   @Test
+  public void stopWhileTheStepPlansIsSeenAndIsNoError() throws Exception {
+    Consumer<Surroundings> planning =
+        surroundings -> {
+          assertThat(surroundings.stop().isStopped()).isFalse();
+          canvas.trans.stopAll();
+          surroundings.stop().throwIfStopped();
+        };
+    canvas.add("loader", new Probe(planning, (surroundings, context) -> committed.set(true)));
+    runAndAwaitLoader();
+
+    assertStoppedWithoutError();
+  }
+
+  @Test
   public void safeStopOfAParentStopsTheChild() throws Exception {
     Canvas parent = new Canvas();
     parent.hops(parent.endless("in"), parent.dummy("out")).prepare();

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.ladle.core.StopSignal;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.setting.SettingValues;
 import org.ladle.core.setting.Settings;
@@ -36,6 +37,7 @@ public final class KettleSurroundings implements Surroundings {
   private final Neighbours neighbours;
   private final VariableSpace variables;
   private List<Trans> runs = Collections.emptyList();
+  private StopSignal stop = StopSignal.NEVER;
   private @Nullable RowLayout input;
 
   private KettleSurroundings(
@@ -62,6 +64,9 @@ public final class KettleSurroundings implements Surroundings {
     KettleSurroundings surroundings =
         new KettleSurroundings(meta, meta.values(), step.getTransMeta(), step.getStepMeta(), step);
     surroundings.runs = Stops.withParents(step.getTrans());
+    // Not another step's failure to start, which must not hide this one's problems.
+    surroundings.stop =
+        () -> step.isStopped() || surroundings.runs.stream().skip(1).anyMatch(Trans::isStopped);
     return surroundings;
   }
 
@@ -102,6 +107,11 @@ public final class KettleSurroundings implements Surroundings {
   @Override
   public Settings settings() {
     return new Settings(meta.step().form(), values, variables::getVariable);
+  }
+
+  @Override
+  public StopSignal stop() {
+    return stop;
   }
 
   @Override

@@ -45,6 +45,16 @@ final class RunningStep extends BaseStep implements StepInterface {
       Execution execution = Steps.plan(meta.step(), surroundings);
       work = () -> run(execution, surroundings);
       return faults.isEmpty();
+    } catch (StoppedException e) {
+      // Kettle counts a step that does not start as failed, and a stop is no failure.
+      work =
+          () ->
+              run(
+                  context -> {
+                    throw e;
+                  },
+                  surroundings);
+      return true;
     } catch (LadleException e) {
       report(e);
       return false;

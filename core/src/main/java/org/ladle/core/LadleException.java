@@ -14,6 +14,12 @@ public class LadleException extends RuntimeException {
     super(message, cause);
   }
 
+  /** The heap holds only so many rows at a time, so it runs out over huge ones. */
+  public static LadleException outOfMemory(Throwable cause) {
+    return new LadleException(
+        Messages.CORE.get("heap.full", Runtime.getRuntime().maxMemory() >> 20), cause);
+  }
+
   /** The words of any failure, for a log line or a dialog. */
   public static String describe(Throwable failure) {
     String message = failure.getMessage();

@@ -1,7 +1,5 @@
 package org.ladle.incremental;
 
-import static org.ladle.incremental.LoadSettings.TEXT;
-
 import org.ladle.core.LadleException;
 
 /** The sizes past which a load is refused. */
@@ -17,14 +15,13 @@ final class Limits {
 
   private Limits() {}
 
-  /** The failure to report. The heap holds only a few rows, so it runs out over a huge one. */
+  /** The failure to report. */
   static RuntimeException explain(Throwable failure) {
     boolean inDriver =
         failure.getCause() != null && failure.getCause().getCause() instanceof OutOfMemoryError;
     if (failure instanceof RuntimeException && !inDriver) {
       return (RuntimeException) failure;
     }
-    return new LadleException(
-        TEXT.get("limit.row", Runtime.getRuntime().maxMemory() >> 20), failure);
+    return LadleException.outOfMemory(failure);
   }
 }

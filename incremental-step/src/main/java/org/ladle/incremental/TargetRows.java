@@ -124,6 +124,9 @@ final class TargetRows {
 
   /** {@link #all}, to be joined to the keys of a temporary table. */
   String matching(KeyMatch match, String table) {
+    if (!target.table.isPresent()) {
+      return all();
+    }
     return load.sql.matching(
         load,
         all(),

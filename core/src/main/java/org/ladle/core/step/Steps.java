@@ -27,7 +27,11 @@ public final class Steps {
     List<String> idle = idleSettings(surroundings.settings());
     return context -> {
       idle.forEach(context::warn);
-      execution.run(context);
+      try {
+        execution.run(context);
+      } catch (OutOfMemoryError e) {
+        throw LadleException.outOfMemory(e);
+      }
     };
   }
 

@@ -18,6 +18,7 @@ import org.apache.hop.pipeline.PipelineMeta;
 import org.apache.hop.pipeline.transform.ITransform;
 import org.apache.hop.pipeline.transform.TransformMeta;
 import org.ladle.core.LadleException;
+import org.ladle.core.StopSignal;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.setting.Settings;
 import org.ladle.core.step.Connector;
@@ -126,6 +127,12 @@ record HopSurroundings(
   public boolean isTransactional() {
     return variables instanceof ITransform running
         && running.getPipeline().getExtensionDataMap().get(Const.CONNECTION_GROUP) != null;
+  }
+
+  /** Another transform's bad settings do not count: this one's are to be reported with them. */
+  @Override
+  public StopSignal stop() {
+    return variables instanceof ITransform running ? running::isStopped : StopSignal.NEVER;
   }
 
   @Override

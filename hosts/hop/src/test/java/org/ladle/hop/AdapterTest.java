@@ -12,10 +12,13 @@ import org.apache.hop.core.row.value.ValueMetaInteger;
 import org.apache.hop.core.row.value.ValueMetaString;
 import org.apache.hop.core.xml.XmlHandler;
 import org.apache.hop.pipeline.PipelineMeta.PipelineType;
+import org.apache.hop.pipeline.transform.ITransform;
 import org.apache.hop.pipeline.transform.TransformMeta;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.Timeout;
+import org.ladle.core.StopSignal;
+import org.ladle.core.row.RowLayout;
 
 /** What is Hop's own in the adapter. What both hosts share is tested in the assembly. */
 public class AdapterTest {
@@ -173,6 +176,22 @@ public class AdapterTest {
 
     assertThat(bench.received("new")).isEmpty();
     assertThat(bench.log()).contains("was stopped");
+  }
+
+  @Test
+  public void planningEndsOnAStopButNotOnAnotherTransformsError() throws Exception {
+    routed(ROUTED, 1);
+    bench.engine.prepareExecution();
+    ITransform filter = bench.engine.getTransform("filter", 0);
+    StopSignal stop =
+        new HopSurroundings(
+                bench.meta, filter.getTransformMeta(), filter, bench.metadata, RowLayout.EMPTY)
+            .stop();
+
+    bench.engine.getTransform("in", 0).setErrors(1);
+    assertThat(stop.isStopped()).isFalse();
+    bench.engine.stopAll();
+    assertThat(stop.isStopped()).isTrue();
   }
 
   private void routed(String settings, int keys) throws Exception {

@@ -79,7 +79,7 @@ final class Shop {
         ("CREATE SERVER %s FOREIGN DATA WRAPPER postgres_fdw"
                 + " OPTIONS (host '127.0.0.1', port '%d', dbname '%s', fetch_size '10000')")
             .formatted(name, source.port(), source.name()),
-        "CREATE USER MAPPING FOR postgres SERVER " + name,
+        "CREATE USER MAPPING FOR postgres SERVER " + name + " OPTIONS (user 'postgres')",
         "CREATE SCHEMA " + name,
         "IMPORT FOREIGN SCHEMA public FROM SERVER " + name + " INTO " + name,
         "ANALYZE " + name + "." + table);

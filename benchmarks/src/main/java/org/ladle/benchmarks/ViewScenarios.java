@@ -14,8 +14,11 @@ import org.ladle.benchmarks.Contender.Task;
 /** The Consistent View Loader against postgres_fdw with REFRESH MATERIALIZED VIEW. */
 final class ViewScenarios {
   private static final long ORDERS = 500_000;
-  private static final List<Integer> PERCENTS = List.of(1, 3, 5, 10, 30, 100);
-  private static final int WARM_UP_ROUNDS = 5;
+
+  /** The default rebuild_percent lies between 6 and 7, where each way is at its worst. */
+  private static final List<Integer> PERCENTS = List.of(1, 6, 7, 30, 100);
+
+  private static final int WARM_UP_ROUNDS = 30;
   private static final String HEAP = "128m";
   private static final String INSTALL = value("operation", "install");
 

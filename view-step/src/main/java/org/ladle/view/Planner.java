@@ -26,7 +26,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.ladle.core.LadleException;
 import org.ladle.core.Names;
-import org.ladle.core.StopSignal;
 import org.ladle.core.setting.Declared;
 import org.ladle.core.setting.Problems;
 import org.ladle.core.setting.Settings;
@@ -82,6 +81,7 @@ final class Planner {
     // An uninstall must work whatever has become of the sources' tables.
     List<ViewDefinition> views =
         settings.get(OPERATION) == Operation.UNINSTALL ? new ArrayList<>() : views();
+    surroundings.stop().throwIfStopped();
     problems.throwIfAny();
     return new Plan(
         new Group(settings.get(CONSISTENCY), views),
@@ -94,10 +94,10 @@ final class Planner {
   }
 
   /** Adds what the warehouse holds against the operation. */
-  static void checkWarehouse(Plan plan, Operation operation, Problems problems) {
-    try (Keeper keeper = new Keeper(plan, StopSignal.NEVER, line -> {})) {
+  static void checkWarehouse(Plan plan, Surroundings surroundings, Problems problems) {
+    try (Keeper keeper = new Keeper(plan, surroundings.stop(), line -> {})) {
       try {
-        if (operation.needsInstalledGroup()) {
+        if (surroundings.settings().get(OPERATION).needsInstalledGroup()) {
           keeper.requireInstalled();
           return;
         }
@@ -114,7 +114,7 @@ final class Planner {
 
   private Optional<Session> open(Connector connector, Declared setting) {
     try {
-      Session session = Session.open(connector, StopSignal.NEVER);
+      Session session = Session.open(connector, surroundings.stop());
       sessions.add(session);
       session.begin(Session.Mode.SNAPSHOT, settings.get(LOCK_TIMEOUT_SECONDS));
       long version = session.number("SELECT current_setting('server_version_num')::int / 10000");

@@ -5,6 +5,7 @@ import static org.ladle.view.ViewSettings.POLL_SECONDS;
 import static org.ladle.view.ViewSettings.TEXT;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -73,7 +74,9 @@ final class ViewRun implements Execution {
       } else if (operation.loads()) {
         load(keeper, context, output);
       } else if (operation == Operation.PRINT_DDL) {
-        printDdl(keeper, context, output);
+        List<Object[]> statements = statements(keeper);
+        script(statements).forEach(context::log);
+        statements.forEach(output::emit);
       } else if (operation == Operation.VERIFY) {
         verify(keeper, context, output);
       } else {
@@ -85,22 +88,34 @@ final class ViewRun implements Execution {
 
   /** What an operation would find to do. It changes nothing. */
   static List<String> report(Keeper keeper, Operation operation) {
-    List<String> lines = new ArrayList<>();
     if (operation == Operation.UNINSTALL) {
-      lines.add(TEXT.get("preview.uninstall"));
-    } else if (operation.needsInstalledGroup()) {
-      lines.addAll(keeper.backlog());
-    } else {
-      keeper.printDdl((connection, sql) -> lines.add(script(connection, sql)));
+      return Collections.singletonList(TEXT.get("preview.uninstall"));
+    }
+    return operation.needsInstalledGroup() ? keeper.backlog() : script(statements(keeper));
+  }
+
+  /** Rows of a connection and a statement. */
+  private static List<Object[]> statements(Keeper keeper) {
+    List<Object[]> rows = new ArrayList<>();
+    keeper.printDdl((connection, sql) -> rows.add(new Object[] {connection, sql}));
+    return rows;
+  }
+
+  /** The statements under a comment for each connection. */
+  private static List<String> script(List<Object[]> statements) {
+    List<String> lines = new ArrayList<>();
+    Object connection = "";
+    for (Object[] statement : statements) {
+      if (!statement[0].equals(connection)) {
+        connection = statement[0];
+        lines.add("-- " + connection.toString().replaceAll("\\R", " "));
+      }
+      lines.add(statement[1] + ";");
     }
     if (lines.isEmpty()) {
       lines.add(TEXT.get("ddl.none"));
     }
     return lines;
-  }
-
-  private static String script(String connection, String sql) {
-    return "-- " + connection.replaceAll("\\R", " ") + "\n" + sql + ";";
   }
 
   private void load(Keeper keeper, RunContext context, Outlet output) {
@@ -129,19 +144,6 @@ final class ViewRun implements Execution {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new StoppedException();
-    }
-  }
-
-  private static void printDdl(Keeper keeper, RunContext context, Outlet output) {
-    List<Object[]> rows = new ArrayList<>();
-    keeper.printDdl(
-        (connection, sql) -> {
-          context.log(script(connection, sql));
-          rows.add(new Object[] {connection, sql});
-        });
-    rows.forEach(output::emit);
-    if (rows.isEmpty()) {
-      context.log(TEXT.get("ddl.none"));
     }
   }
 

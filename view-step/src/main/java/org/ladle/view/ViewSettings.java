@@ -39,7 +39,7 @@ final class ViewSettings {
       Setting.integer("poll_seconds", 0, DAY_SECONDS).onlyWhen(OPERATION, Operation::loads);
   static final Setting<Integer> REBUILD_PERCENT =
       Setting.percent("rebuild_percent")
-          .orElse(10)
+          .orElse(6)
           .onlyWhen(CONSISTENCY, level -> level != Consistency.COMPLETE);
   static final Setting<Integer> LOCK_TIMEOUT_SECONDS =
       Setting.integer("lock_timeout_seconds", 1, DAY_SECONDS).orElse(600);

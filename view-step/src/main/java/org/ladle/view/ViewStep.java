@@ -44,7 +44,7 @@ public final class ViewStep implements Step {
       problems.add(TEXT.get("host.input"));
     }
     Plan plan = Planner.plan(surroundings, problems);
-    Planner.checkWarehouse(plan, surroundings.settings().get(OPERATION), problems);
+    Planner.checkWarehouse(plan, surroundings, problems);
     return new ViewRun(plan, surroundings.settings());
   }
 

@@ -179,6 +179,15 @@ public class CaptureTrapsTest {
     failsUntilInstalledAgain("Ann|6");
   }
 
+  @Test
+  public void droppedLogIsNoticedAndBreaksNoWrite() {
+    rig.customersAndOrders().install();
+    rig.b.execute(
+        "DROP TABLE " + Rig.capture(rig.b) + ".log_1 CASCADE; UPDATE orders SET total = 6");
+
+    failsUntilInstalledAgain("Ann|6");
+  }
+
   private void failsUntilInstalledAgain(String row) {
     assertThatThrownBy(rig::maintain).hasMessageContaining("Run the operation install");
     assertThat(rig.rows("v")).containsExactly("Ann|5");

@@ -100,6 +100,23 @@ public class PlanningTest {
     assertThat(rig.rows("v")).containsExactly("nn-10|t|An|today|6.00|1|2024");
   }
 
+  @Test
+  public void viewMayJoinSixteenTablesAndHaveANameOf52Bytes() {
+    StringBuilder sql = new StringBuilder("SELECT t1.id FROM a.customers t1");
+    for (int i = 2; i <= 16; i++) {
+      sql.append(" JOIN a.customers t%d ON t%1$d.id = t%d.id".formatted(i, i - 1));
+    }
+    String name = "v".repeat(52);
+    rig.customersAndOrders().view(name, sql.toString()).install();
+    rig.a.execute("UPDATE customers SET id = 3 WHERE id = 2");
+    assertThat(rig.states("maintain", name)).containsExactly(List.of("1", "3"));
+    rig.view(name + "v", "SELECT id FROM a.customers");
+    rig.view("w", sql + " JOIN b.orders o ON o.id = t1.id");
+
+    assertThatThrownBy(rig::install)
+        .hasMessageContainingAll("more than 52 bytes", "more than 16 tables");
+  }
+
   private void refused(String... sqlAndReason) {
     for (int i = 0; i < sqlAndReason.length; i += 2) {
       rig.view("v" + i, sqlAndReason[i]);

@@ -158,6 +158,18 @@ public class ValueTrapsTest {
   }
 
   @Test
+  public void rowsAreFoundByAKeyOnlyWhereThatTellsThemApart() {
+    String joined = " FROM a.customers c JOIN b.orders o ON o.customer = c.id";
+    rig.customersAndOrders().view("v", "SELECT c.id AS customer, o.id" + joined);
+    rig.view("w", "SELECT c.id, o.total" + joined).install();
+    rig.b.execute("UPDATE orders SET id = 11");
+    rig.maintain();
+
+    assertThat(rig.warehouse.rows("SELECT ladle_hash FROM ladle_rows_v")).containsExactly("11");
+    assertThat(rig.warehouse.value("SELECT ladle_hash FROM ladle_rows_w")).isNotEqualTo("1");
+  }
+
+  @Test
   public void manyKeysGoInSeveralStatementsOfOneQuery() {
     rig.customersAndOrders();
     rig.a.execute("INSERT INTO customers SELECT i, 'c' FROM generate_series(3, 12002) i");

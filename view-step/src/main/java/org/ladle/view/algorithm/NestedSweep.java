@@ -10,35 +10,22 @@ import java.util.List;
  * that both share the remaining queries. It absorbs only up to the cut, which bounds a round at
  * (n−1)(n+2)/2 queries however many changes there are.
  */
-final class NestedSweep<R extends Rows<R>> implements ViewManager {
-  private final View<R> view;
-  private final Merge merge;
-  private final Cursors<R> cursors;
-  private int done;
-
+final class NestedSweep<R extends Rows<R>> extends Sweeping<R> {
   NestedSweep(View<R> view, Merge merge) {
-    this.view = view;
-    this.merge = merge;
-    this.cursors = new Cursors<>(view);
-  }
-
-  @Override
-  public boolean hasReached(Cut cut) {
-    return done == cut.change();
+    super(view, merge);
   }
 
   @Override
   public void work(Cut cut) {
     JoinGraph graph = view.graph();
     List<Integer> covered = new ArrayList<>(Collections.singleton(0));
-    R delta = cursors.take(0, cut.change());
+    R delta = take(0, cut.change());
     for (int alias : graph.route(0)) {
-      delta = cursors.join(delta, alias);
-      R interfering = cursors.take(alias, cut.change());
-      delta = delta.plus(cursors.sweep(interfering, graph.route(alias, covered)));
+      delta = join(delta, alias);
+      R interfering = take(alias, cut.change());
+      delta = delta.plus(sweep(interfering, graph.route(alias, covered)));
       covered.add(alias);
     }
-    done = cut.change();
-    merge.handIn(Collections.singletonList(view.add(delta)), done);
+    handIn(delta, cut.change());
   }
 }

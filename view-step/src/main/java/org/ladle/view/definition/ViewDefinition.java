@@ -4,9 +4,14 @@ import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.ladle.database.ColumnType.Family;
 import org.ladle.view.algorithm.Algorithm;
 import org.ladle.view.algorithm.JoinGraph;
 
@@ -50,6 +55,43 @@ public final class ViewDefinition {
   /** All other conditions. */
   public List<Term<AliasColumn>> filters() {
     return Collections.unmodifiableList(filters);
+  }
+
+  /**
+   * The place of a column that tells the view's rows apart: the integer primary key of an alias
+   * from which all others are reached by their primary keys, as dimensions are from a fact.
+   */
+  public OptionalInt identifyingOutput() {
+    List<Term<AliasColumn>> terms = new ArrayList<>(outputs.values());
+    return IntStream.range(0, terms.size())
+        .filter(
+            place -> terms.get(place).isColumn() && identifies(terms.get(place).columns().get(0)))
+        .findFirst();
+  }
+
+  private boolean identifies(AliasColumn column) {
+    if (column.column().type().family() != Family.INTEGER || !isPrimaryKey(column)) {
+      return false;
+    }
+    Set<Integer> reached = new HashSet<>(Collections.singleton(column.alias()));
+    for (int pass = 1; pass < tables.size(); pass++) {
+      for (Term<AliasColumn> join : joins) {
+        if (join.columns().stream().anyMatch(side -> reached.contains(side.alias()))) {
+          join.columns().stream()
+              .filter(ViewDefinition::isPrimaryKey)
+              .forEach(side -> reached.add(side.alias()));
+        }
+      }
+    }
+    return reached.size() == tables.size();
+  }
+
+  private static boolean isPrimaryKey(AliasColumn column) {
+    return column
+        .table()
+        .table()
+        .primaryKey()
+        .equals(Collections.singletonList(column.column().name()));
   }
 
   /** The graph of its joins, with each table numbered by its place in this list. */

@@ -131,17 +131,21 @@ final class Capture {
   }
 
   /**
-   * The condition is always true. It makes the trigger depend on the projection, so that DROP
-   * COLUMN … CASCADE takes both, and leaves no trigger that would fail the application's writes.
+   * The condition is always true. It makes the trigger depend on all that its function uses, so
+   * that a DROP … CASCADE of a column or a log leaves no trigger to fail the application's writes.
    */
   private String trigger(SourceTable table, String name, String events, String level) {
     return String.format(
-        "CREATE TRIGGER %s AFTER %s ON %s %s WHEN (true OR %s(NULL) IS NULL) EXECUTE FUNCTION %s()",
+        "CREATE TRIGGER %s AFTER %s ON %s %s"
+            + " WHEN (true OR %s(NULL) IS NULL OR '%s'::regclass = '%s.seq'::regclass)"
+            + " EXECUTE FUNCTION %s()",
         triggerName(table, name),
         events,
         table.name().sql(),
         level,
         object("project", table),
+        log(table),
+        schema,
         object("capture", table));
   }
 

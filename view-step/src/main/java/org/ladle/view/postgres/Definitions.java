@@ -32,6 +32,7 @@ final class Definitions {
     view.joins().forEach(join -> parts.add(join.sql(Definitions::name)));
     view.filters().forEach(filter -> parts.add(filter.sql(Definitions::name)));
     parts.add(view.algorithm().needsKeys() + " " + group.consistency().movesViewsTogether());
+    parts.add(Integer.toString(view.identifyingOutput().orElse(-1)));
     return Digest.of(parts);
   }
 

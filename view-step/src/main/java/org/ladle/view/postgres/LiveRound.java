@@ -1,7 +1,6 @@
 package org.ladle.view.postgres;
 
 import static java.util.stream.Collectors.toList;
-import static org.ladle.view.postgres.Site.TEXT;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -12,7 +11,6 @@ import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 import org.ladle.view.algorithm.Action;
 import org.ladle.view.algorithm.ChangeQueue;
-import org.ladle.view.algorithm.Consistency;
 import org.ladle.view.algorithm.Round;
 import org.ladle.view.definition.SourceTable;
 import org.ladle.view.definition.ViewDefinition;
@@ -20,11 +18,6 @@ import org.ladle.view.definition.ViewDefinition;
 /** One {@link Round} on real databases, for views that share a position. */
 final class LiveRound {
   private static final int STROBE_BUDGET = 16;
-
-  /** Below this many rows a rebuild saves nothing worth having. */
-  private static final long LEAST_ALLOWANCE = 1000;
-
-  private static final long NO_LIMIT = Long.MAX_VALUE - 1;
 
   private final Site site;
   private final Ledger.Entries entries;
@@ -76,7 +69,8 @@ final class LiveRound {
     }
     List<LiveView> live = new ArrayList<>();
     for (ViewDefinition view : views) {
-      live.add(new LiveView(view, this, site, entries.load(view.name()), allowance(view)));
+      Allowance allowance = new Allowance(site.plan, view, firstContacts.values());
+      live.add(new LiveView(view, this, site, entries.load(view.name()), allowance));
     }
     site.workspace.reset();
     site.workspace.begin();
@@ -90,30 +84,6 @@ final class LiveRound {
       round.converge(live.get(0));
     }
     site.warehouse.rollback();
-  }
-
-  /** The rows that answers may bring for a view, now that its changes have been counted. */
-  private long allowance(ViewDefinition view) {
-    if (site.group.consistency() == Consistency.COMPLETE) {
-      return NO_LIMIT;
-    }
-    long largest = firstContacts.values().stream().mapToLong(c -> c.largestTable).max().orElse(0);
-    long allowance = Math.max(LEAST_ALLOWANCE, largest * site.plan.rebuildPercent / 100);
-    for (Contact contact : firstContacts.values()) {
-      allowance -= changedRows(view, contact);
-    }
-    if (allowance < 0) {
-      throw tooMuch(view);
-    }
-    return allowance;
-  }
-
-  long changedRows(ViewDefinition view, Contact contact) {
-    return view.tables().stream().mapToLong(t -> contact.changedRows.getOrDefault(t, 0L)).sum();
-  }
-
-  RebuildNeeded tooMuch(ViewDefinition view) {
-    return new RebuildNeeded(TEXT.get("reason.share", view.name(), site.plan.rebuildPercent));
   }
 
   private void commit(List<Action> actions, int upTo) {

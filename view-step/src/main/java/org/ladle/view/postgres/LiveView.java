@@ -27,14 +27,9 @@ final class LiveView implements View<SqlRows> {
   private final JoinGraph graph;
   private final StoredView stored;
   private final int load;
-  private long allowance;
+  private final Allowance allowance;
 
-  /**
-   * Makes the view.
-   *
-   * @param allowance the most rows that answers may bring before a rebuild is the cheaper way
-   */
-  LiveView(ViewDefinition view, LiveRound round, Site site, int load, long allowance) {
+  LiveView(ViewDefinition view, LiveRound round, Site site, int load, Allowance allowance) {
     this.view = view;
     this.round = round;
     this.workspace = site.workspace;
@@ -61,20 +56,8 @@ final class LiveView implements View<SqlRows> {
     if (!round.touches(table, after, upTo)) {
       return none(alias);
     }
-    String rows =
-        String.format(
-            "SELECT n%s FROM %s WHERE tag > %s AND tag <= %s",
-            Columns.slots(table), workspace.name(table), after, upTo);
-    List<String> slots =
-        table.columns().stream().map(column -> Columns.slot(table, column)).collect(toList());
-    int tag = workspace.newTag();
-    return warehouse
-        .query(
-            "WITH kept AS ("
-                + keep(table, tag, "(" + SqlRows.net(rows, slots) + ") r")
-                + " RETURNING n) SELECT bool_or(n > 0), bool_or(n < 0) FROM kept",
-            row -> tagged(alias, tag).knowing(row.getBoolean(1), row.getBoolean(2)))
-        .get(0);
+    Workspace.Netted netted = workspace.netted(table, after, upTo);
+    return tagged(alias, netted.tag).knowing(netted.inserts, netted.deletes);
   }
 
   @Override
@@ -91,25 +74,18 @@ final class LiveView implements View<SqlRows> {
     if (!arrays.isEmpty()) {
       Feed feed = round.feed(table);
       Contact contact = feed.visit();
-      spend(round.changedRows(view, contact));
+      allowance.spendOnChanges(contact);
       feed.read(contact);
       for (; !arrays.isEmpty(); arrays = nextArrays()) {
-        String query = matching(table, tag, joins, arrays) + " LIMIT " + (allowance + 1);
-        rows += spend(workspace.fill(table, "tag", feed.source.session, query));
+        String query =
+            matching(table, tag, joins, arrays) + " LIMIT " + (allowance.left(alias) + 1);
+        rows += allowance.spend(alias, workspace.fill(table, "tag", feed.source.session, query));
       }
       feed.leave(contact);
       round.tally().queries++;
     }
     warehouse.execute("CLOSE ladle_keys");
     return tagged(alias, tag).knowing(rows > 0, false);
-  }
-
-  private long spend(long rows) {
-    allowance -= rows;
-    if (allowance < 0) {
-      throw round.tooMuch(view);
-    }
-    return rows;
   }
 
   /** The distinct join keys, as the text of one array per column, a limited number to a row. */
@@ -169,7 +145,7 @@ final class LiveView implements View<SqlRows> {
             Sql.list(joins, pair -> Columns.name(pair.get(0))),
             partial.sql());
     int tag = workspace.newTag();
-    long rows = warehouse.update(keep(table, tag, interfering));
+    long rows = warehouse.update(workspace.keep(table, tag, interfering));
     round.tally().compensated += rows;
     return tagged(alias, tag).knowing(rows > 0, rows > 0);
   }
@@ -191,12 +167,6 @@ final class LiveView implements View<SqlRows> {
 
   private static Action unlessEmpty(SqlRows rows, Action action) {
     return rows.isEmpty() ? () -> {} : action;
-  }
-
-  private String keep(SourceTable table, int tag, String from) {
-    return String.format(
-        "INSERT INTO %s SELECT %s, n%s FROM %s",
-        workspace.forWriting(table), tag, Columns.slots(table), from);
   }
 
   private SqlRows tagged(int alias, int tag) {

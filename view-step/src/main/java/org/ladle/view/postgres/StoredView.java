@@ -5,6 +5,7 @@ import static org.ladle.view.postgres.Site.TEXT;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalInt;
 import org.ladle.core.LadleException;
 import org.ladle.database.Session;
 import org.ladle.database.Sql;
@@ -60,18 +61,19 @@ final class StoredView {
   void add(SqlRows delta, int load, Tally tally) {
     String query =
         String.format(
-            "WITH delta AS MATERIALIZED (%s), gone AS (DELETE FROM %s WHERE ctid = ANY (ARRAY("
-                + "SELECT s.ctid FROM delta d, LATERAL (SELECT ctid FROM %2$s s"
-                + " WHERE ladle_load = %s AND ladle_hash = hashtextextended(d.ladle_text, 0)"
-                + " AND ROW(%s)::text = d.ladle_text LIMIT greatest(-d.n, 0)) s WHERE d.n < 0))"
-                + " RETURNING 1), added AS (%s FROM (SELECT *, generate_series(1, n) FROM delta) r)"
+            "WITH delta AS MATERIALIZED (%1$s), gone AS (DELETE FROM %2$s WHERE ctid = ANY (ARRAY("
+                + "SELECT s.ctid FROM delta r, LATERAL (SELECT ctid FROM %2$s s"
+                + " WHERE ladle_load = %3$s AND ladle_hash = %4$s AND ROW(%5$s)::text = r.ladle_text"
+                + " LIMIT greatest(-r.n, 0)) s WHERE r.n < 0)) RETURNING 1),"
+                + " added AS (%6$s FROM (SELECT *, generate_series(1, n) FROM delta) r)"
                 + " SELECT sum(greatest(n, 0)), sum(greatest(-n, 0)), (SELECT count(*) FROM gone)"
                 + " FROM delta",
             SqlRows.net(project(delta, true), values),
             table.sql(),
             load,
+            hash(),
             Sql.list(columns, column -> "s." + column),
-            insert(load, "hashtextextended(ladle_text, 0)"));
+            insert(load));
     long[] counts =
         byIndex().query(query, r -> new long[] {r.getLong(1), r.getLong(2), r.getLong(3)}).get(0);
     if (counts[1] != counts[2]) {
@@ -92,7 +94,7 @@ final class StoredView {
                 String.format(
                     "%s FROM (%s) r WHERE n > 0 AND NOT EXISTS (SELECT FROM (SELECT * FROM %s"
                         + " WHERE ladle_load = %s AND ladle_hash = %s OFFSET 0) s WHERE %s)",
-                    insert(load, hash()),
+                    insert(load),
                     SqlRows.net(project(rows, true), values),
                     table.sql(),
                     load,
@@ -121,7 +123,7 @@ final class StoredView {
    */
   void reload(SqlRows all, int load, Tally tally) {
     tally.removed += session.update("DELETE FROM " + table.sql());
-    tally.added += session.update(insert(load, hash()) + " FROM (" + project(all, false) + ") r");
+    tally.added += session.update(insert(load) + " FROM (" + project(all, false) + ") r");
     String index = "CREATE INDEX ON %s (%s) WHERE ladle_load = %s";
     session.execute(String.format(index, table.sql(), "ladle_hash", load));
     for (int alias = 0; !keys.isEmpty() && alias < view.tables().size(); alias++) {
@@ -187,14 +189,18 @@ final class StoredView {
         Sql.all(filters, filter -> "(" + filter.sql(Columns::name) + ")"));
   }
 
-  private String insert(int load, String hash) {
+  private String insert(int load) {
     return String.format(
         "INSERT INTO %s (ladle_load, ladle_hash, %s) SELECT %s, %s, %s",
-        table.sql(), String.join(", ", columns), load, hash, String.join(", ", values));
+        table.sql(), String.join(", ", columns), load, hash(), String.join(", ", values));
   }
 
-  /** Of the keys where the table has them, else of the whole row. */
+  /** What finds the row {@code r}: an identifying number, else a hash of its keys or of all. */
   private String hash() {
+    OptionalInt identifying = view.identifyingOutput();
+    if (identifying.isPresent()) {
+      return "r." + values.get(identifying.getAsInt()) + "::bigint";
+    }
     List<String> hashed = values.subList(keys.isEmpty() ? 0 : view.outputs().size(), values.size());
     return "hashtextextended(ROW(" + Sql.list(hashed, value -> "r." + value) + ")::text, 0)";
   }

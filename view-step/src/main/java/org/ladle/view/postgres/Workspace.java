@@ -1,6 +1,11 @@
 package org.ladle.view.postgres;
 
+import static java.util.stream.Collectors.toList;
+
+import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.ladle.database.CopyWriter;
 import org.ladle.database.Session;
@@ -13,11 +18,27 @@ import org.ladle.view.definition.SourceTable;
  * and a {@code tag}: the number of its change, or a negative one for an answer or other result.
  */
 final class Workspace {
-  final Session session;
+  /** Where the net effect of some changes to a table is, and what signs it has. */
+  static final class Netted {
+    final int tag;
+    final boolean inserts;
+    final boolean deletes;
+    private final String changes;
+
+    private Netted(String changes, int tag, boolean inserts, boolean deletes) {
+      this.changes = changes;
+      this.tag = tag;
+      this.inserts = inserts;
+      this.deletes = deletes;
+    }
+  }
+
+  private final Session session;
   private final Group group;
   private final int lockTimeoutSeconds;
   private final Set<SourceTable> created = new LinkedHashSet<>();
   private final Set<SourceTable> filled = new LinkedHashSet<>();
+  private final Map<SourceTable, Netted> lastNetted = new HashMap<>();
   private int lastTag;
   private long rowsRead;
 
@@ -39,6 +60,7 @@ final class Workspace {
       session.commit();
     }
     filled.clear();
+    lastNetted.clear();
     lastTag = 0;
   }
 
@@ -62,9 +84,8 @@ final class Workspace {
         "SET LOCAL enable_nestloop = off; SET LOCAL enable_mergejoin = off;"
             + " SET LOCAL synchronous_commit = on; SET LOCAL statement_timeout = 0;"
             + " SET LOCAL standard_conforming_strings = on;"
-            + " SELECT set_config(name, greatest(setting::int, 65536)::text, true)"
-            + " FROM (SELECT 'work_mem' AS name,"
-            + " pg_size_bytes(current_setting('work_mem')) / 1024 AS setting) s");
+            + " SELECT set_config('work_mem', '64MB', true)"
+            + " WHERE pg_size_bytes(current_setting('work_mem')) < pg_size_bytes('64MB')");
   }
 
   String name(SourceTable table) {
@@ -72,13 +93,44 @@ final class Workspace {
   }
 
   /** The name, for a statement that adds rows. */
-  String forWriting(SourceTable table) {
+  private String forWriting(SourceTable table) {
     filled.add(table);
     return name(table);
   }
 
   int newTag() {
     return --lastTag;
+  }
+
+  /** A statement that copies rows of a table, given as what follows FROM, to a new tag. */
+  String keep(SourceTable table, int tag, String from) {
+    return String.format(
+        "INSERT INTO %s SELECT %s, n%s FROM %s",
+        forWriting(table), tag, Columns.slots(table), from);
+  }
+
+  /** Nets the changes in {@code (after, upTo]}, unless the view before has asked for the same. */
+  Netted netted(SourceTable table, int after, int upTo) {
+    String changes =
+        String.format(
+            "SELECT n%s FROM %s WHERE tag > %s AND tag <= %s",
+            Columns.slots(table), name(table), after, upTo);
+    Netted netted = lastNetted.get(table);
+    if (netted == null || !netted.changes.equals(changes)) {
+      List<String> slots =
+          table.columns().stream().map(column -> Columns.slot(table, column)).collect(toList());
+      int tag = newTag();
+      String query =
+          String.format(
+              "WITH kept AS (%s RETURNING n) SELECT bool_or(n > 0), bool_or(n < 0) FROM kept",
+              keep(table, tag, "(" + SqlRows.net(changes, slots) + ") r"));
+      netted =
+          session
+              .query(query, r -> new Netted(changes, tag, r.getBoolean(1), r.getBoolean(2)))
+              .get(0);
+      lastNetted.put(table, netted);
+    }
+    return netted;
   }
 
   /** Pipes a source's rows in, undecoded. The query gives the leading columns, then the needed. */

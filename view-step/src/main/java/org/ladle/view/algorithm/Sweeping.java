@@ -1,18 +1,37 @@
 package org.ladle.view.algorithm;
 
+import java.util.Collections;
 import java.util.List;
 
 /**
  * What both SWEEPs stand on: for each alias, the last change taken out of the queue. There is a
  * cursor per alias, not per source, as one transaction can touch several aliases of a view.
  */
-final class Cursors<R extends Rows<R>> {
-  private final View<R> view;
+abstract class Sweeping<R extends Rows<R>> implements ViewManager {
+  final View<R> view;
+  private final Merge merge;
   private final int[] taken;
+  private int done;
 
-  Cursors(View<R> view) {
+  Sweeping(View<R> view, Merge merge) {
     this.view = view;
+    this.merge = merge;
     this.taken = new int[view.graph().aliases().size()];
+  }
+
+  @Override
+  public final boolean hasReached(Cut cut) {
+    return done == cut.change();
+  }
+
+  int nextChange() {
+    return done + 1;
+  }
+
+  /** Hands in the view's net change up to this one. */
+  void handIn(R delta, int upTo) {
+    done = upTo;
+    merge.handIn(Collections.singletonList(view.add(delta)), upTo);
   }
 
   /** Takes an alias's changes up to this one out of the queue. */

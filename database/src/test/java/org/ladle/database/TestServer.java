@@ -53,15 +53,23 @@ public final class TestServer implements AutoCloseable {
     ByteArrayOutputStream archive = new ByteArrayOutputStream();
     try (var tar = new TarArchiveOutputStream(new XZCompressorOutputStream(archive, 0))) {
       tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
+      tar.putArchiveEntry(entry("bin/", TarArchiveEntry.LF_DIR));
+      tar.closeArchiveEntry();
       for (String program : List.of("initdb", "pg_ctl", "postgres")) {
-        TarArchiveEntry link = new TarArchiveEntry("bin/" + program, TarArchiveEntry.LF_SYMLINK);
+        TarArchiveEntry link = entry("bin/" + program, TarArchiveEntry.LF_SYMLINK);
         link.setLinkName(bin.resolve(program).toRealPath().toString());
-        link.setModTime(0);
         tar.putArchiveEntry(link);
         tar.closeArchiveEntry();
       }
     }
     return new ByteArrayInputStream(archive.toByteArray());
+  }
+
+  /** With no time in it, the archive is the same in each run, and is unpacked only once. */
+  private static TarArchiveEntry entry(String name, byte kind) {
+    TarArchiveEntry entry = new TarArchiveEntry(name, kind);
+    entry.setModTime(0);
+    return entry;
   }
 
   public int port() {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import javax.xml.parsers.DocumentBuilderFactory;
+import org.ladle.core.StopSignal;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.setting.Settings;
 import org.ladle.core.setting.SettingsXml;
@@ -76,6 +77,8 @@ public final class BareHost implements InvocationHandler {
         return Arrays.asList(as(Connector.class));
       case "settings":
         return settings;
+      case "stop":
+        return StopSignal.NEVER;
       case "copies":
         return Copies.ONE;
       case "hasInput":

@@ -80,7 +80,7 @@ public class SavedFilesIT extends OnAHost {
     files.put(
         "capitals",
         NAMES_AND_CHOICES.matcher(clean).replaceAll(found -> shouted.apply(found.group())));
-    files.put("spaces", NAMES_AND_CHOICES.matcher(clean).replaceAll("\n\t $0 "));
+    files.put("spaces", NAMES_AND_CHOICES.matcher(clean).replaceAll("\n\t $0\u00a0 "));
 
     for (var variant : files.entrySet()) {
       database.execute(

@@ -44,7 +44,9 @@ final class DirectLoad {
 
   /** Whether it worked. Where the target refuses a row, the staged way has to find out which. */
   boolean run(Function<Consumer<byte[]>, Long> source) {
-    return !load.session.attempt(() -> copy(source), "22", "23", "0A", "42601").isPresent();
+    return !load.session
+        .attempt(() -> copy(source), "22", "23", "0A", "42601", Screening.OVERSIZED)
+        .isPresent();
   }
 
   private void copy(Function<Consumer<byte[]>, Long> source) {

@@ -123,12 +123,16 @@ final class Publication {
         };
     // A deadlock undoes only these statements. The stage stays, so even a stream can try again.
     Retries retries = new Retries(load.context);
-    Optional<DatabaseException> violation = session.attempt(statements, "23", DEADLOCK);
+    Optional<DatabaseException> violation =
+        session.attempt(statements, "23", Screening.OVERSIZED, DEADLOCK);
     while (violation.isPresent() && violation.get().is(DEADLOCK)) {
       retries.pauseOrThrow(violation.get());
-      violation = session.attempt(statements, "23", DEADLOCK);
+      violation = session.attempt(statements, "23", Screening.OVERSIZED, DEADLOCK);
     }
-    if (violation.isPresent() && !screening.refuseOffenders()) {
+    if (violation.isPresent()
+        && !(violation.get().is(Screening.OVERSIZED)
+            ? screening.refuseOversized()
+            : screening.refuseOffenders())) {
       throw violation.get();
     }
     return !violation.isPresent();

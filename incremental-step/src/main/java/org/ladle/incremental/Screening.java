@@ -1,5 +1,6 @@
 package org.ladle.incremental;
 
+import static java.util.stream.Collectors.joining;
 import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.util.List;
@@ -18,6 +19,11 @@ import org.ladle.database.TableName;
  * their keys, so this runs after one, and clean loads pay nothing for it.
  */
 final class Screening {
+  /** What PostgreSQL says to an index entry of more than {@link #INDEX_BYTES}, once compressed. */
+  static final String OVERSIZED = "54000";
+
+  private static final int INDEX_BYTES = 2692;
+
   private static final String WRITTEN = " FROM " + Merge.DELTA + " s WHERE s.op <> 'delete' AND ";
 
   private final Load load;
@@ -61,6 +67,25 @@ final class Screening {
           .filter(index -> index.isUnique() && !index.columns().containsAll(shape.keyColumns()))
           .forEach(
               index -> shape.filling(index.columns()).ifPresent(slots -> unique(index, slots)));
+    }
+    return refused > 0;
+  }
+
+  /** The same for rows whose values are too long for one of the target's indexes. */
+  boolean refuseOversized() {
+    for (Index index : load.session.catalog().table(delivery.target.target.name).indexes()) {
+      shape
+          .filling(index.columns())
+          .ifPresent(
+              slots ->
+                  refuse(
+                      slots.stream()
+                              .map(slot -> "coalesce(pg_column_size(" + slot.of("s") + "), 0)")
+                              .collect(joining(" + "))
+                          + " > "
+                          + INDEX_BYTES,
+                      String.join(", ", index.columns()),
+                      TEXT.get("violation.index_size", index.name(), INDEX_BYTES)));
     }
     return refused > 0;
   }

@@ -141,7 +141,7 @@ public class DeletesTest extends LoaderTestBase {
         "CREATE TYPE mood AS ENUM ('ok', 'sad'); CREATE TABLE shop (id int PRIMARY KEY, name text NOT NULL); INSERT INTO shop VALUES (1, 's');"
             + " CREATE TABLE t (id int PRIMARY KEY, v text NOT NULL, n numeric NOT NULL, b boolean NOT NULL, m mood NOT NULL, u uuid NOT NULL,"
             + " shop int NOT NULL REFERENCES shop, note text DEFAULT 'x', ts timestamp NOT NULL DEFAULT now())");
-    source("INSERT INTO t VALUES (1, 'a', 1, true, 'sad', gen_random_uuid(), 1, 'n', '10:00')");
+    source("INSERT INTO t VALUES (1, 'a', 1, true, 'sad', md5('a')::uuid, 1, 'n', '10:00')");
     load(DELETING, NULL_ROW);
     assertIdle("t", DELETING, NULL_ROW);
     assertThat(target("SELECT * FROM t WHERE id < 0"))

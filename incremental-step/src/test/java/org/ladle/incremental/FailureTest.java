@@ -79,6 +79,17 @@ public class FailureTest extends LoaderTestBase {
   }
 
   @Test
+  public void valueTooLongForAnIndexIsABadRow() {
+    both(T);
+    DWH.execute("CREATE INDEX ON t (v)");
+    source(
+        "INSERT INTO t SELECT 7, string_agg(md5(g::text), '') FROM generate_series(1, 200) g; INSERT INTO t VALUES (8, repeat('x', 9000))");
+    assertThatThrownBy(LoaderTestBase::load)
+        .hasMessageContainingAll("id=7", "Column \"v\"", "t_v_idx");
+    assertThat(withErrorHop(loader()).counts()).isEqualTo("inserted=1 rejected=1");
+  }
+
+  @Test
   public void badValueInALaterBatchIsNamed() {
     source(
         "CREATE TABLE t AS SELECT g::bigint AS id, repeat('x', 2000) AS v, timestamp '10:00' AS ts FROM generate_series(1, 10000) g");

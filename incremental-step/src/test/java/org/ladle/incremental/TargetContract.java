@@ -197,7 +197,7 @@ public abstract class TargetContract extends LoaderTestBase {
     source("DROP TABLE t; CREATE TABLE t " + columns + "; CREATE TABLE back " + columns);
     SRC.execute(
         "INSERT INTO t VALUES (1, 12345678901234567890.123456789, 0.1::float8 + 0.2::float8, 1.2345678, '\\x00ff27', '1500-03-01', '23:59:59.999999',"
-            + " gen_random_uuid(), -9223372036854775808, '2024-03-31 02:30:00.000001'); INSERT INTO t (id) VALUES (2)");
+            + " md5('a')::uuid, -9223372036854775808, '2024-03-31 02:30:00.000001'); INSERT INTO t (id) VALUES (2)");
     jvmZone("Europe/Berlin");
     run("create_table=Y");
     assertThat(run().get("changed")).isZero();

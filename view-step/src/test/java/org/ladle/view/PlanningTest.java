@@ -117,6 +117,17 @@ public class PlanningTest {
         .hasMessageContainingAll("more than 52 bytes", "more than 16 tables");
   }
 
+  @Test
+  public void expressionWithTooManyValuesIsRefusedWithTheCure() {
+    rig.customersAndOrders();
+    StringBuilder values = new StringBuilder("0");
+    for (int value = 1; value < 7000; value++) {
+      values.append(',').append(value);
+    }
+    refused(
+        "SELECT total" + JOINED + " AND total IN (" + values + ")", "Put its values into a table");
+  }
+
   private void refused(String... sqlAndReason) {
     for (int i = 0; i < sqlAndReason.length; i += 2) {
       rig.view("v" + i, sqlAndReason[i]);

@@ -39,10 +39,18 @@ final class ViewParser {
   private static final Pattern QUOTED_OR_LINE_END =
       Pattern.compile("'[^']*+'|\"[^\"]*+\"|--[^\\n]*+|\\n");
 
-  /** Past this depth of parentheses, the library's thorough mode takes exponential time. */
+  /**
+   * Past this depth of parentheses and CASEs, the library's thorough mode takes exponential time.
+   */
   private static final int THOROUGH_DEPTH = 6;
 
   private static final int MAX_DEPTH = 12;
+  private static final int MAX_CHARACTERS = 50_000;
+  private static final int MAX_CONDITIONS = 500;
+  private static final Pattern NESTING =
+      Pattern.compile(
+          "'[^']*+'|\"[^\"]*+\"|--[^\\n]*+|(\\(|\\bcase\\b)|(\\)|(?<!\\.)\\bend\\b)",
+          Pattern.CASE_INSENSITIVE);
 
   private final ParsedView view = new ParsedView();
   private final List<Name> names = new ArrayList<>();
@@ -61,11 +69,17 @@ final class ViewParser {
     if (select.getWhere() != null) {
       condition(select.getWhere());
     }
+    if (view.equalities.size() + view.otherConditions.size() > MAX_CONDITIONS) {
+      throw new LadleException(TEXT.get("sql.too_many_conditions", MAX_CONDITIONS));
+    }
     return view;
   }
 
   private PlainSelect select(String sql) {
-    int depth = CCJSqlParserUtil.getNestingDepth(sql);
+    if (sql.length() > MAX_CHARACTERS) {
+      throw new LadleException(TEXT.get("sql.too_long", MAX_CHARACTERS));
+    }
+    int depth = depth(sql);
     if (depth > MAX_DEPTH) {
       throw new LadleException(TEXT.get("sql.too_deep", MAX_DEPTH));
     }
@@ -87,6 +101,16 @@ final class ViewParser {
     }
     collect((SimpleNode) parser.getASTRoot());
     return (PlainSelect) statements.get(0);
+  }
+
+  private static int depth(String sql) {
+    int depth = 0;
+    int deepest = 0;
+    for (Matcher token = NESTING.matcher(sql); token.find(); ) {
+      depth += token.group(1) != null ? 1 : token.group(2) != null ? -1 : 0;
+      deepest = Math.max(deepest, depth);
+    }
+    return deepest;
   }
 
   /** The library takes empty lines for the end of a statement, unless they hold a space. */

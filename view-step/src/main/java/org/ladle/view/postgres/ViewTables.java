@@ -101,6 +101,10 @@ final class ViewTables {
       session.execute(
           "CREATE INDEX ladle_probe_index ON " + PROBE + " (((" + sql + makeBoolean + "))");
     } catch (DatabaseException e) {
+      if (e.is("54")) {
+        String start = term.toString().substring(0, Math.min(80, term.toString().length()));
+        throw new LadleException(TEXT.get("expression.too_long", start), e);
+      }
       throw e.is("42", "22", "0A")
           ? new LadleException(TEXT.get(refusal(e), term, e.getMessage()), e)
           : e;

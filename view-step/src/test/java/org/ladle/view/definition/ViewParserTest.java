@@ -81,6 +81,21 @@ public class ViewParserTest {
     refused("SELECT " + "(".repeat(40) + "x" + ")".repeat(40) + " FROM a.t", "nested more than");
   }
 
+  @Test(timeout = 300_000)
+  public void definitionPastTheLimitsIsRefused() {
+    String nested = "t.x";
+    for (int depth = 1; depth <= 12; depth++) {
+      nested = "CASE WHEN t.x > " + depth + " THEN " + nested + " ELSE 0 END";
+    }
+    assertThat(ParsedView.of("SELECT " + nested + " AS y FROM a.t t").outputs)
+        .containsOnlyKeys("y");
+    refused("SELECT (" + nested + ") AS y FROM a.t t", "more than 12 deep");
+    refused(
+        "SELECT t.x FROM a.t t WHERE t.x IN (1" + ", 12345".repeat(10_000) + ")",
+        "50,000 characters");
+    refused("SELECT t.x FROM a.t t WHERE t.x > 0" + " AND t.x > 0".repeat(500), "500 conditions");
+  }
+
   private static void refused(String sql, String reason) {
     assertThatThrownBy(() -> ParsedView.of(sql))
         .as(sql)

@@ -20,6 +20,8 @@
   <modules>
     <module>core</module>
     <module>database</module>
+    <module>hosts/common</module>
+    <module>hosts/dialog</module>
     <module>hosts/kettle-api</module>
     <module>hosts/kettle</module>
     <module>hosts/kettle-build</module>
@@ -86,6 +88,16 @@
       </dependency>
       <dependency>
         <groupId>org.ladle</groupId>
+        <artifactId>ladle-host</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ladle</groupId>
+        <artifactId>ladle-dialog</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ladle</groupId>
         <artifactId>ladle-kettle-api</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -115,7 +127,7 @@
         <version>${project.version}</version>
         <scope>provided</scope>
       </dependency>
-      <!-- Only its API is used, which is the same on all platforms. Spoon brings its own. -->
+      <!-- Only its API is used, which is the same on all platforms. Each host brings its own. -->
       <dependency>
         <groupId>org.eclipse.platform</groupId>
         <artifactId>org.eclipse.swt.gtk.linux.x86_64</artifactId>
@@ -223,7 +235,7 @@
           <artifactId>exec-maven-plugin</artifactId>
           <version>3.6.4</version>
           <executions>
-            <!-- A module with Kettle steps switches this on by naming the goal. -->
+            <!-- A module with meta classes switches this on by naming the goal. -->
             <execution>
               <id>kettle-injection</id>
               <phase>process-classes</phase>

@@ -9,7 +9,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>ladle-kettle-build</artifactId>
-  <name>Ladle Kettle build tools</name>
+  <name>Ladle build tools</name>
   <description>Runs during the build, and is never shipped.</description>
 
   <properties>
@@ -20,11 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>org.ladle</groupId>
-      <artifactId>ladle-kettle</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.ladle</groupId>
-      <artifactId>ladle-kettle-api</artifactId>
+      <artifactId>ladle-host</artifactId>
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>

@@ -14,17 +14,12 @@
   <dependencies>
     <dependency>
       <groupId>org.ladle</groupId>
-      <artifactId>ladle-core</artifactId>
+      <artifactId>ladle-dialog</artifactId>
     </dependency>
     <dependency>
       <groupId>org.ladle</groupId>
       <artifactId>ladle-kettle-api</artifactId>
       <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ladle</groupId>
-      <artifactId>ladle-core</artifactId>
-      <type>test-jar</type>
     </dependency>
   </dependencies>
 </project>

@@ -28,6 +28,10 @@ public class ArchitectureTest {
       resideInAPackage("org.ladle.database..");
   private static final DescribedPredicate<JavaClass> STEPS =
       resideInAnyPackage("org.ladle.dedup..", "org.ladle.incremental..", "org.ladle.view..");
+  private static final DescribedPredicate<JavaClass> HOST_SUPPORT =
+      resideInAPackage("org.ladle.host..");
+  private static final DescribedPredicate<JavaClass> DIALOG =
+      resideInAPackage("org.ladle.dialog..");
   private static final DescribedPredicate<JavaClass> KETTLE_ADAPTER =
       resideInAPackage("org.ladle.kettle..");
   private static final DescribedPredicate<JavaClass> KETTLE_BINDINGS =
@@ -53,6 +57,8 @@ public class ArchitectureTest {
             "org.ladle.dedup..",
             "org.ladle.incremental..",
             "org.ladle.view..",
+            "org.ladle.host..",
+            "org.ladle.dialog..",
             "org.ladle.kettle..",
             "org.ladle.hop..")
         .check(SHIPPED);
@@ -93,8 +99,14 @@ public class ArchitectureTest {
   }
 
   @Test
+  public void whatTheAdaptersShareKnowsNoHost() {
+    mayUse(HOST_SUPPORT, JAVA.or(CORE));
+    mayUse(DIALOG, JAVA.or(CORE).or(HOST_SUPPORT).or(resideInAPackage("org.eclipse.swt..")));
+  }
+
+  @Test
   public void kettleAdapterKnowsCoreAndNoStep() {
-    mayUse(KETTLE_ADAPTER, JAVA.or(CORE).or(KETTLE));
+    mayUse(KETTLE_ADAPTER, JAVA.or(CORE).or(HOST_SUPPORT).or(DIALOG).or(KETTLE));
   }
 
   @Test
@@ -106,7 +118,11 @@ public class ArchitectureTest {
   public void hopAdapterKnowsTheLogicAndNothingOfKettle() {
     mayUse(
         HOP_ADAPTER,
-        JAVA.or(CORE).or(LOGIC).or(resideInAnyPackage("org.apache.hop..", "org.eclipse.swt..")));
+        JAVA.or(CORE)
+            .or(LOGIC)
+            .or(HOST_SUPPORT)
+            .or(DIALOG)
+            .or(resideInAnyPackage("org.apache.hop..", "org.eclipse.swt..")));
   }
 
   /** Pan and Carte have no SWT on their class path. */

@@ -68,6 +68,8 @@ public class ZipsIT {
             "./lib/ladle-core.jar",
             "./lib/ladle-database.jar",
             "./lib/ladle-dedup-step.jar",
+            "./lib/ladle-dialog.jar",
+            "./lib/ladle-host.jar",
             "./lib/ladle-incremental-step.jar",
             "./lib/ladle-view-step.jar",
             "./version.xml");

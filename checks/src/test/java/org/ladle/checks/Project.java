@@ -46,7 +46,7 @@ final class Project {
   /** The class folders of the Kettle adapter and of all steps. */
   static List<Path> kettleClassFolders() {
     return modules().stream()
-        .filter(module -> module.endsWith("hosts/kettle") || module.toString().endsWith("-step"))
+        .filter(module -> module.toString().matches(".*(hosts.(common|dialog|kettle)|-step)"))
         .map(module -> module.resolve("target/classes"))
         .toList();
   }

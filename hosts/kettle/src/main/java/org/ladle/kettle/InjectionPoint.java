@@ -1,108 +1,18 @@
 package org.ladle.kettle;
 
-import java.lang.reflect.Field;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import static java.util.stream.Collectors.toList;
+
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.ladle.core.setting.Form;
-import org.ladle.core.setting.Setting;
-import org.ladle.core.setting.SettingValues;
-import org.ladle.core.setting.TableSetting;
+import org.ladle.host.InjectedSetting;
 
-/**
- * A setting, or a column of a table, as metadata injection sees it. Kettle injects only into
- * annotated members, so the build adds a field for each point to the step's meta class. A field is
- * null but for the time between an injection and the next look at the step's values.
- */
-public final class InjectionPoint {
-  private final @Nullable TableSetting table;
-  private final Setting<?> setting;
-
-  private InjectionPoint(@Nullable TableSetting table, Setting<?> setting) {
-    this.table = table;
-    this.setting = setting;
+/** {@link InjectedSetting} by the name that it was released under. */
+public final class InjectionPoint extends InjectedSetting {
+  private InjectionPoint(InjectedSetting same) {
+    super(same);
   }
 
   public static List<InjectionPoint> all(Form form) {
-    List<InjectionPoint> points = new ArrayList<>();
-    form.scalars().forEach(setting -> points.add(new InjectionPoint(null, setting)));
-    for (TableSetting table : form.tables()) {
-      table.columns().forEach(column -> points.add(new InjectionPoint(table, column)));
-    }
-    return points;
-  }
-
-  /** The key that templates store, such as MODE or KEYS.NAME. */
-  public String key() {
-    return (table == null ? "" : group() + ".") + setting.name().toUpperCase(Locale.ROOT);
-  }
-
-  /** The table's key, or empty for a single value. */
-  public String group() {
-    return table == null ? "" : table.name().toUpperCase(Locale.ROOT);
-  }
-
-  /** The name of the field: a String, or a String[] for a column. */
-  public String member() {
-    return key().replace('.', '$');
-  }
-
-  public String label(Form form) {
-    return table == null ? form.label(setting) : form.label(table, setting);
-  }
-
-  public String groupLabel(Form form) {
-    return table == null ? "" : form.label(table);
-  }
-
-  /** The values with all that Kettle has injected into the meta since the last call. */
-  static SettingValues take(List<InjectionPoint> points, LadleMeta meta, SettingValues values) {
-    SettingValues result = values;
-    Map<TableSetting, List<SettingValues>> tables = new LinkedHashMap<>();
-    for (InjectionPoint point : points) {
-      Object injected = point.take(meta);
-      if (injected != null && point.table != null) {
-        List<SettingValues> rows =
-            tables.computeIfAbsent(point.table, table -> point.startingRows(table, values));
-        point.fill(rows, (String[]) injected);
-      } else if (injected != null) {
-        result = result.with(point.setting, (String) injected);
-      }
-    }
-    for (Map.Entry<TableSetting, List<SettingValues>> table : tables.entrySet()) {
-      result = result.with(table.getKey(), table.getValue());
-    }
-    return result;
-  }
-
-  /** The first column replaces the template's rows, so that none of them is left over. */
-  private List<SettingValues> startingRows(TableSetting owner, SettingValues values) {
-    return owner.columns().get(0).equals(setting)
-        ? new ArrayList<>()
-        : new ArrayList<>(values.rows(owner));
-  }
-
-  /** A single value, such as a constant, fills all rows. */
-  private void fill(List<SettingValues> rows, String[] cells) {
-    while (rows.size() < cells.length) {
-      rows.add(SettingValues.EMPTY);
-    }
-    for (int i = 0; i < (cells.length == 1 ? rows.size() : cells.length); i++) {
-      rows.set(i, rows.get(i).with(setting, cells[cells.length == 1 ? 0 : i]));
-    }
-  }
-
-  private @Nullable Object take(LadleMeta meta) {
-    try {
-      Field field = meta.getClass().getField(member());
-      Object injected = field.get(meta);
-      field.set(meta, null);
-      return injected;
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError(meta.getClass() + " was built without its injection members", e);
-    }
+    return InjectedSetting.of(form).stream().map(InjectionPoint::new).collect(toList());
   }
 }

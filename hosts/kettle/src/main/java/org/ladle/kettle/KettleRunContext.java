@@ -17,6 +17,7 @@ import org.ladle.core.row.RowLayout;
 import org.ladle.core.step.Outlet;
 import org.ladle.core.step.RunContext;
 import org.ladle.core.step.Surroundings;
+import org.ladle.host.Targets;
 import org.pentaho.di.core.RowSet;
 import org.pentaho.di.core.exception.KettleException;
 import org.pentaho.di.core.row.RowMetaInterface;
@@ -42,7 +43,7 @@ final class KettleRunContext implements RunContext {
     this.surroundings = surroundings;
     this.stops = stops;
     // Kettle deals rows out to every hop that it knows of, so it must not know the target hops.
-    List<String> targets = TargetHops.targets(surroundings.settings());
+    List<String> targets = Targets.names(surroundings.settings());
     List<RowSet> ordinary = new ArrayList<>();
     for (RowSet hop : step.getOutputRowSets()) {
       boolean target = Names.find(hop.getDestinationStepName(), targets).isPresent();

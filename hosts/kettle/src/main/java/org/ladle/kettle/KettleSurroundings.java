@@ -18,6 +18,7 @@ import org.ladle.core.step.Copies;
 import org.ladle.core.step.Peer;
 import org.ladle.core.step.SortKey;
 import org.ladle.core.step.Surroundings;
+import org.ladle.host.Targets;
 import org.pentaho.di.core.DBCache;
 import org.pentaho.di.core.database.DatabaseMeta;
 import org.pentaho.di.core.exception.KettleStepException;
@@ -216,6 +217,6 @@ public final class KettleSurroundings implements Surroundings {
 
   /** What Kettle itself would get wrong around this step, one text each. */
   List<String> hostFaults() {
-    return neighbours.faults(TargetHops.targets(settings()));
+    return neighbours.faults(Targets.names(settings()));
   }
 }

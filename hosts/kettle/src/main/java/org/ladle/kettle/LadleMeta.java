@@ -16,6 +16,8 @@ import org.ladle.core.setting.SettingValues;
 import org.ladle.core.setting.SettingsXml;
 import org.ladle.core.step.Step;
 import org.ladle.core.step.Surroundings;
+import org.ladle.host.InjectedSetting;
+import org.ladle.host.Mentions;
 import org.pentaho.di.core.CheckResultInterface;
 import org.pentaho.di.core.SQLStatement;
 import org.pentaho.di.core.database.DatabaseMeta;
@@ -42,7 +44,7 @@ import org.w3c.dom.Node;
 
 /**
  * A Ladle step as Kettle stores, checks and starts it. A step's own subclass only names it; the
- * build adds the members for metadata injection there (see {@link InjectionPoint}).
+ * build adds the members for metadata injection there (see {@link InjectedSetting}).
  */
 public abstract class LadleMeta extends BaseStepMeta implements StepMetaInterface {
   private static final Set<String> KETTLE_ELEMENTS =
@@ -67,7 +69,7 @@ public abstract class LadleMeta extends BaseStepMeta implements StepMetaInterfac
 
   private final Step step;
   private final String helpPage;
-  private final List<InjectionPoint> injectionPoints;
+  private final List<InjectedSetting> injectionPoints;
   private SettingValues values = SettingValues.EMPTY;
   private References references = References.NONE;
 
@@ -79,7 +81,7 @@ public abstract class LadleMeta extends BaseStepMeta implements StepMetaInterfac
   protected LadleMeta(Step step, String helpPage) {
     this.step = step;
     this.helpPage = helpPage;
-    this.injectionPoints = InjectionPoint.all(step.form());
+    this.injectionPoints = InjectedSetting.of(step.form());
   }
 
   public final Step step() {
@@ -92,7 +94,7 @@ public abstract class LadleMeta extends BaseStepMeta implements StepMetaInterfac
 
   /** What the user has set, with all injections and renames up to now. */
   public final synchronized SettingValues values() {
-    setValues(references.renamed(step.form(), InjectionPoint.take(injectionPoints, this, values)));
+    setValues(references.renamed(step.form(), InjectedSetting.take(injectionPoints, this, values)));
     return values;
   }
 
@@ -159,8 +161,8 @@ public abstract class LadleMeta extends BaseStepMeta implements StepMetaInterfac
   @Override
   public synchronized DatabaseMeta[] getUsedDatabaseConnections() {
     boolean byVariable =
-        References.names(step.form(), values(), Setting.Kind.CONNECTION).stream()
-            .anyMatch(References::hasVariable);
+        Mentions.names(step.form(), values(), Setting.Kind.CONNECTION).stream()
+            .anyMatch(Mentions::hasVariable);
     Collection<DatabaseMeta> used = references.connections().values();
     if (byVariable && transformation().isPresent()) {
       used = transformation().get().getDatabases();
@@ -254,19 +256,19 @@ public abstract class LadleMeta extends BaseStepMeta implements StepMetaInterfac
   @Override
   public boolean cleanAfterHopFromRemove(StepMeta to) {
     SettingValues before = values();
-    setValues(targetHops().removed(to));
+    setValues(targetHops().targets().removed(to.getName()));
     return !values().equals(before);
   }
 
   @Override
   public void searchInfoAndTargetSteps(List<StepMeta> steps) {
-    setValues(targetHops().pasted());
+    setValues(targetHops().targets().pasted());
   }
 
   /** Spoon need not ask whether to copy or distribute while only one hop is an ordinary one. */
   @Override
   public boolean excludeFromCopyDistributeVerification() {
-    return targetHops().ordinaryHops() <= 1;
+    return targetHops().targets().ordinaryHops() <= 1;
   }
 
   private TargetHops targetHops() {

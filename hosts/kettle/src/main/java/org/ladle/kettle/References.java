@@ -1,21 +1,14 @@
 package org.ladle.kettle;
 
-import static java.util.stream.Collectors.toList;
-
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
-import java.util.function.UnaryOperator;
-import org.ladle.core.Names;
 import org.ladle.core.setting.Form;
 import org.ladle.core.setting.Setting;
 import org.ladle.core.setting.SettingValues;
-import org.ladle.core.setting.TableSetting;
+import org.ladle.host.Mentions;
 import org.pentaho.di.core.database.DatabaseMeta;
 import org.pentaho.di.trans.step.StepMeta;
 
@@ -48,13 +41,13 @@ public final class References {
   /** The values, with the names that their connections and steps have now. */
   SettingValues renamed(Form form, SettingValues values) {
     SettingValues result =
-        rename(
+        Mentions.rename(
             form,
             values,
             Setting.Kind.CONNECTION,
             name ->
                 Optional.ofNullable(connections.get(name)).map(DatabaseMeta::getName).orElse(name));
-    return rename(
+    return Mentions.rename(
         form,
         result,
         Setting.Kind.STEP,
@@ -65,68 +58,16 @@ public final class References {
   References rebound(
       Form form, SettingValues values, List<DatabaseMeta> allConnections, List<StepMeta> allSteps) {
     return new References(
-        bind(
-            names(form, values, Setting.Kind.CONNECTION),
+        Mentions.bind(
+            Mentions.names(form, values, Setting.Kind.CONNECTION),
             connections,
             allConnections,
             DatabaseMeta::getName),
-        bind(names(form, values, Setting.Kind.STEP), steps, allSteps, StepMeta::getName));
-  }
-
-  private static <T> Map<String, T> bind(
-      Set<String> names, Map<String, T> before, List<T> candidates, Function<T, String> nameOf) {
-    Map<String, T> bound = new LinkedHashMap<>();
-    for (String name : names) {
-      T found = Names.find(name.trim(), candidates, nameOf).orElse(before.get(name));
-      if (found != null) {
-        bound.put(name, found);
-      }
-    }
-    return bound;
+        Mentions.bind(
+            Mentions.names(form, values, Setting.Kind.STEP), steps, allSteps, StepMeta::getName));
   }
 
   public static boolean hasVariable(String text) {
-    return text.contains("${") || text.contains("%%");
-  }
-
-  /** The texts of all settings and cells of one kind. */
-  static Set<String> names(Form form, SettingValues values, Setting.Kind kind) {
-    Set<String> names = new LinkedHashSet<>();
-    form.scalars().stream().filter(s -> s.kind() == kind).forEach(s -> names.add(values.text(s)));
-    for (TableSetting table : form.tables()) {
-      for (SettingValues row : values.rows(table)) {
-        table.columns().stream().filter(c -> c.kind() == kind).forEach(c -> names.add(row.text(c)));
-      }
-    }
-    names.remove("");
-    return names;
-  }
-
-  static SettingValues rename(
-      Form form, SettingValues values, Setting.Kind kind, UnaryOperator<String> newName) {
-    SettingValues result = rename(form.scalars(), values, kind, newName);
-    for (TableSetting table : form.tables()) {
-      result =
-          result.with(
-              table,
-              values.rows(table).stream()
-                  .map(row -> rename(table.columns(), row, kind, newName))
-                  .collect(toList()));
-    }
-    return result;
-  }
-
-  private static SettingValues rename(
-      List<Setting<?>> settings,
-      SettingValues values,
-      Setting.Kind kind,
-      UnaryOperator<String> newName) {
-    SettingValues result = values;
-    for (Setting<?> setting : settings) {
-      if (setting.kind() == kind && !values.text(setting).isEmpty()) {
-        result = result.with(setting, newName.apply(values.text(setting)));
-      }
-    }
-    return result;
+    return Mentions.hasVariable(text);
   }
 }

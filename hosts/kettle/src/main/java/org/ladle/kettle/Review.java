@@ -2,15 +2,13 @@ package org.ladle.kettle;
 
 import static java.util.stream.Collectors.toList;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.ladle.core.LadleException;
 import org.ladle.core.Names;
 import org.ladle.core.step.Impact;
 import org.ladle.core.step.SqlScript;
 import org.ladle.core.step.Step;
-import org.ladle.core.step.Steps;
+import org.ladle.host.Verdict;
 import org.pentaho.di.core.CheckResult;
 import org.pentaho.di.core.CheckResultInterface;
 import org.pentaho.di.core.SQLStatement;
@@ -35,27 +33,10 @@ final class Review {
   }
 
   List<CheckResultInterface> remarks() {
-    List<String> errors = new ArrayList<>(surroundings.hostFaults());
-    errors.addAll(Steps.errors(step, surroundings));
-    if (!errors.isEmpty()) {
-      return remarks(CheckResultInterface.TYPE_RESULT_ERROR, errors);
-    }
-    try {
-      List<String> warnings = Steps.warnings(step, surroundings);
-      return warnings.isEmpty()
-          ? remarks(
-              CheckResultInterface.TYPE_RESULT_OK,
-              Collections.singletonList(Texts.get("verify.ok")))
-          : remarks(CheckResultInterface.TYPE_RESULT_WARNING, warnings);
-    } catch (LadleException e) {
-      return remarks(
-          CheckResultInterface.TYPE_RESULT_ERROR,
-          Collections.singletonList(LadleException.describe(e)));
-    }
-  }
-
-  private List<CheckResultInterface> remarks(int type, List<String> texts) {
-    return texts.stream().map(text -> new CheckResult(type, text, stepMeta)).collect(toList());
+    Verdict verdict = Verdict.on(step, surroundings, surroundings.hostFaults());
+    return verdict.texts().stream()
+        .map(text -> new CheckResult(type(verdict.level()), text, stepMeta))
+        .collect(toList());
   }
 
   List<DatabaseImpact> impact() throws KettleStepException {
@@ -78,6 +59,17 @@ final class Review {
         "",
         "",
         "");
+  }
+
+  private static int type(Verdict.Level level) {
+    switch (level) {
+      case OK:
+        return CheckResultInterface.TYPE_RESULT_OK;
+      case WARNING:
+        return CheckResultInterface.TYPE_RESULT_WARNING;
+      default:
+        return CheckResultInterface.TYPE_RESULT_ERROR;
+    }
   }
 
   private static int type(Impact.Access access) {

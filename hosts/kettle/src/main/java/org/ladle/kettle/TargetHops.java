@@ -1,17 +1,13 @@
 package org.ladle.kettle;
 
-import static java.util.stream.Collectors.toList;
-
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.ladle.core.Names;
 import org.ladle.core.setting.Form;
 import org.ladle.core.setting.Setting;
 import org.ladle.core.setting.SettingValues;
 import org.ladle.core.setting.Settings;
+import org.ladle.host.Targets;
 import org.pentaho.di.trans.TransMeta;
 import org.pentaho.di.trans.step.StepIOMeta;
 import org.pentaho.di.trans.step.StepIOMetaInterface;
@@ -20,7 +16,7 @@ import org.pentaho.di.trans.step.errorhandling.Stream;
 import org.pentaho.di.trans.step.errorhandling.StreamIcon;
 import org.pentaho.di.trans.step.errorhandling.StreamInterface;
 
-/** The settings that name a step, as hops on Spoon's canvas. Each change gives the new values. */
+/** The settings that name a step, as hops on Spoon's canvas. */
 final class TargetHops {
   private final Form form;
   private final SettingValues values;
@@ -34,26 +30,13 @@ final class TargetHops {
     this.self = self;
   }
 
-  static List<Setting<?>> settings(Form form) {
-    return form.scalars().stream().filter(s -> s.kind() == Setting.Kind.STEP).collect(toList());
-  }
-
-  /** The steps that these settings send rows to. */
-  static List<String> targets(Settings settings) {
-    List<String> names = new ArrayList<>();
-    for (Setting<?> setting : settings(settings.form())) {
-      settings.find(setting).ifPresent(name -> names.add(name.toString()));
-    }
-    return names;
-  }
-
   StepIOMetaInterface streams() {
     StepIOMeta io = new StepIOMeta(true, true, true, false, false, false);
-    for (Setting<?> setting : settings(form)) {
+    for (Setting<?> setting : Targets.declaredBy(form)) {
       StepMeta target =
           transMeta == null
               ? null
-              : read(values)
+              : settings()
                   .find(setting)
                   .map(Object::toString)
                   .map(transMeta::findStep)
@@ -69,57 +52,26 @@ final class TargetHops {
     return io;
   }
 
-  /** The user drew a hop for this stream. That also picks the choice which makes it apply. */
+  /** The user drew a hop for this stream. */
   SettingValues drawn(StreamInterface stream) {
     if (!(stream.getSubject() instanceof Setting<?>) || stream.getStepMeta() == null) {
       return values;
     }
-    Setting<?> setting = (Setting<?>) stream.getSubject();
-    SettingValues named = values.with(setting, stream.getStepMeta().getName());
-    List<SettingValues> candidates = new ArrayList<>(Collections.singleton(named));
-    for (Setting<?> other : form.scalars()) {
-      if (!References.hasVariable(values.text(other))) {
-        other.choices().forEach(choice -> candidates.add(named.with(other, choice)));
-      }
-    }
-    return candidates.stream().filter(c -> read(c).applies(setting)).findFirst().orElse(named);
+    return targets().drawn((Setting<?>) stream.getSubject(), stream.getStepMeta().getName());
   }
 
-  SettingValues removed(StepMeta to) {
-    return References.rename(
-        form, values, Setting.Kind.STEP, name -> name.equalsIgnoreCase(to.getName()) ? "" : name);
-  }
-
-  /** Spoon numbers pasted steps whose names are taken. A pasted hop leads to the numbered one. */
-  SettingValues pasted() {
-    return References.rename(
-        form,
-        values,
-        Setting.Kind.STEP,
-        name -> {
-          List<String> numbered =
-              next().stream()
-                  .filter(n -> n.matches(Pattern.quote(name) + " [0-9]+"))
-                  .collect(toList());
-          return numbered.size() == 1 && !Names.find(name, next()).isPresent()
-              ? numbered.get(0)
-              : name;
-        });
-  }
-
-  long ordinaryHops() {
-    List<String> targets = targets(read(values));
-    return next().stream().filter(name -> !Names.find(name, targets).isPresent()).count();
+  Targets targets() {
+    return new Targets(settings(), next());
   }
 
   private List<String> next() {
     return transMeta == null ? Collections.emptyList() : new Neighbours(transMeta, self).next();
   }
 
-  private Settings read(SettingValues some) {
+  private Settings settings() {
     return new Settings(
         form,
-        some,
+        values,
         transMeta == null
             ? name -> null
             : KettleSurroundings.designVariables(transMeta)::getVariable);

@@ -1,6 +1,7 @@
 package org.ladle.kettle.build;
 
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -12,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.ladle.core.Messages;
 import org.ladle.core.setting.Form;
 import org.ladle.core.step.Step;
-import org.ladle.kettle.InjectionPoint;
-import org.ladle.kettle.LadleMeta;
+import org.ladle.host.InjectedSetting;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
@@ -23,13 +23,25 @@ import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
 
 /**
- * Adds what metadata injection needs to a module's compiled Kettle steps, from their declarations:
- * an annotated field for each {@link InjectionPoint}, and its label in each language.
+ * Adds what metadata injection needs to a module's compiled meta classes, from their declarations:
+ * an annotated field for each {@link InjectedSetting}, and its label in each language.
  */
 public final class InjectionMembers {
-  private static final String STEP = "Lorg/pentaho/di/core/annotations/Step;";
-  private static final String SUPPORTED = "Lorg/pentaho/di/core/injection/InjectionSupported;";
-  private static final String INJECTION = "Lorg/pentaho/di/core/injection/Injection;";
+  /** The hosts' annotations differ only in their names. */
+  private enum Host {
+    KETTLE("org/pentaho/di", "Step"),
+    HOP("org/apache/hop", "Transform");
+
+    final String step;
+    final String supported;
+    final String injection;
+
+    Host(String root, String step) {
+      this.step = "L" + root + "/core/annotations/" + step + ";";
+      this.supported = "L" + root + "/core/injection/InjectionSupported;";
+      this.injection = "L" + root + "/core/injection/Injection;";
+    }
+  }
 
   private InjectionMembers() {}
 
@@ -42,18 +54,22 @@ public final class InjectionMembers {
     for (Path file : files) {
       ClassNode type = new ClassNode();
       new ClassReader(Files.readAllBytes(file)).accept(type, 0);
-      if (has(type.visibleAnnotations, STEP)) {
-        complete(type, file);
+      for (Host host : Host.values()) {
+        if (has(type.visibleAnnotations, host.step)) {
+          complete(host, type, file);
+        }
       }
     }
   }
 
-  private static void complete(ClassNode type, Path file)
+  private static void complete(Host host, ClassNode type, Path file)
       throws IOException, ReflectiveOperationException {
     Class<?> loaded = Class.forName(Type.getObjectType(type.name).getClassName());
-    Step step = ((LadleMeta) loaded.getConstructor().newInstance()).step();
+    Method stepOfMeta = loaded.getSuperclass().getDeclaredMethod("step");
+    stepOfMeta.setAccessible(true);
+    Step step = (Step) stepOfMeta.invoke(loaded.getConstructor().newInstance());
     String prefix = step.id() + ".injection.";
-    addMembers(type, InjectionPoint.all(step.form()), prefix);
+    addMembers(host, type, InjectedSetting.of(step.form()), prefix);
     ClassWriter writer = new ClassWriter(0);
     type.accept(writer);
     Files.write(file, writer.toByteArray());
@@ -64,20 +80,21 @@ public final class InjectionMembers {
     }
   }
 
-  private static void addMembers(ClassNode type, List<InjectionPoint> points, String prefix) {
+  private static void addMembers(
+      Host host, ClassNode type, List<InjectedSetting> points, String prefix) {
     // An incremental build finds the members of the build before.
-    type.visibleAnnotations.removeIf(annotation -> annotation.desc.equals(SUPPORTED));
-    type.fields.removeIf(field -> has(field.visibleAnnotations, INJECTION));
+    type.visibleAnnotations.removeIf(annotation -> annotation.desc.equals(host.supported));
+    type.fields.removeIf(field -> has(field.visibleAnnotations, host.injection));
 
     List<String> groups =
         points.stream()
-            .map(InjectionPoint::group)
+            .map(InjectedSetting::group)
             .filter(group -> !group.isEmpty())
             .distinct()
             .toList();
     type.visibleAnnotations.add(
-        annotation(SUPPORTED, "localizationPrefix", prefix, "groups", groups));
-    for (InjectionPoint point : points) {
+        annotation(host.supported, "localizationPrefix", prefix, "groups", groups));
+    for (InjectedSetting point : points) {
       boolean column = !point.group().isEmpty();
       String descriptor = Type.getDescriptor(column ? String[].class : String.class);
       FieldNode field = new FieldNode(Opcodes.ACC_PUBLIC, point.member(), descriptor, null, null);
@@ -85,7 +102,13 @@ public final class InjectionMembers {
       field.visibleAnnotations =
           List.of(
               annotation(
-                  INJECTION, "name", point.key(), "group", point.group(), "convertEmpty", column));
+                  host.injection,
+                  "name",
+                  point.key(),
+                  "group",
+                  point.group(),
+                  "convertEmpty",
+                  column));
       type.fields.add(field);
     }
   }
@@ -93,7 +116,7 @@ public final class InjectionMembers {
   private static void addLabels(Path bundle, Form form, String prefix) throws IOException {
     Set<String> lines = new LinkedHashSet<>(Files.readAllLines(bundle));
     lines.removeIf(line -> line.startsWith(prefix));
-    for (InjectionPoint point : InjectionPoint.all(form)) {
+    for (InjectedSetting point : InjectedSetting.of(form)) {
       if (!point.group().isEmpty()) {
         lines.add(prefix + point.group() + "=" + literal(point.groupLabel(form)));
       }
@@ -102,7 +125,7 @@ public final class InjectionMembers {
     Files.writeString(bundle, String.join("\n", lines) + "\n");
   }
 
-  /** Kettle passes its texts through MessageFormat. */
+  /** The hosts pass their texts through MessageFormat. */
   private static String literal(String label) {
     return label.replace("\\", "\\\\").replace("'", "''").replace("{", "'{'");
   }

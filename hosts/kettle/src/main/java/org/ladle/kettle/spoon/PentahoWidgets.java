@@ -21,6 +21,8 @@ import org.eclipse.swt.widgets.TableItem;
 import org.eclipse.swt.widgets.Text;
 import org.jspecify.annotations.Nullable;
 import org.ladle.core.setting.Setting;
+import org.ladle.dialog.Widgets;
+import org.ladle.dialog.Windows;
 import org.ladle.kettle.KettleSurroundings;
 import org.pentaho.di.core.Props;
 import org.pentaho.di.core.database.DatabaseMeta;
@@ -72,7 +74,7 @@ final class PentahoWidgets implements Widgets {
   }
 
   @Override
-  public StyledText sql(Composite parent, String help) {
+  public Input sql(Composite parent, String help) {
     StyledText text =
         new StyledTextComp(variables, parent, SWT.MULTI | SWT.BORDER | SWT.V_SCROLL | SWT.WRAP, "")
             .getStyledText();
@@ -85,7 +87,7 @@ final class PentahoWidgets implements Widgets {
     text.setLayoutData(new GridData(SWT.FILL, SWT.FILL, true, true));
     props.setLook(text, Props.WIDGET_STYLE_FIXED);
     text.setToolTipText(help);
-    return text;
+    return new Input(text, text::getText, text::setText);
   }
 
   @Override

@@ -1,0 +1,54 @@
+package org.ladle.dialog;
+
+import java.util.Arrays;
+import java.util.List;
+import org.eclipse.swt.custom.CCombo;
+import org.eclipse.swt.widgets.Composite;
+import org.eclipse.swt.widgets.Control;
+import org.ladle.core.setting.Declared;
+import org.ladle.core.setting.SettingValues;
+
+/** The widgets of one setting or table. What the user has not touched is stored as it was. */
+interface Editor {
+  Declared setting();
+
+  void show(SettingValues values);
+
+  /** The values, with this setting as the widgets now hold it. */
+  SettingValues read(SettingValues values);
+
+  void enable(boolean enabled);
+
+  /** Asks for the names that the user can pick from. */
+  void requestNames(PickLists.Request request);
+
+  /** The child of the page that holds a control. */
+  static Control outermost(Control inner, Composite page) {
+    Control control = inner;
+    while (!control.getParent().equals(page)) {
+      control = control.getParent();
+    }
+    return control;
+  }
+
+  /** Not by the parent alone, which would leave the children looking enabled. */
+  static void enable(Control control, boolean enabled) {
+    if (control instanceof Composite && !(control instanceof CCombo)) {
+      for (Control child : ((Composite) control).getChildren()) {
+        enable(child, enabled);
+      }
+    }
+    control.setEnabled(enabled);
+  }
+
+  /** Replaces a list, also while it is open. */
+  static void offer(CCombo combo, List<String> options) {
+    if (!Arrays.asList(combo.getItems()).equals(options)) {
+      boolean open = combo.getListVisible();
+      combo.setListVisible(false);
+      combo.setItems(options.toArray(new String[0]));
+      combo.setVisibleItemCount(Math.max(1, Math.min(12, options.size())));
+      combo.setListVisible(open);
+    }
+  }
+}

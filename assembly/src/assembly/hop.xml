@@ -37,8 +37,12 @@
       </excludes>
     </dependencySet>
   </dependencySets>
-  <!-- Hop ships a project named samples. These join it. -->
   <fileSets>
+    <fileSet>
+      <directory>../hosts/kettle-build/target/help</directory>
+      <outputDirectory>plugins/transforms/ladle/help</outputDirectory>
+    </fileSet>
+    <!-- Hop ships a project named samples. These join it. -->
     <fileSet>
       <directory>../samples</directory>
       <outputDirectory>config/projects/samples/ladle</outputDirectory>

@@ -4,12 +4,14 @@ import java.util.List;
 import java.util.Map;
 import org.pentaho.di.core.CheckResultInterface;
 import org.pentaho.di.core.KettleEnvironment;
+import org.pentaho.di.trans.DatabaseImpact;
 import org.pentaho.di.trans.Trans;
 import org.pentaho.di.trans.TransMeta;
 
 /**
  * Does through Kettle's API what Spoon does and Pan cannot. It is compiled against the real jars as
- * it starts. Arguments: {@code verify} or {@code preview}, then files, each after its NAME=VALUE.
+ * it starts. Arguments: {@code verify}, {@code review} or {@code preview}, then files, each after
+ * its NAME=VALUE.
  */
 public final class KettleDriver {
   public static void main(String[] arguments) throws Exception {
@@ -27,7 +29,10 @@ public final class KettleDriver {
       }
       meta.activateParameters();
       parameters.clear();
-      errors += arguments[0].equals("verify") ? verify(meta) : preview(meta);
+      errors += arguments[0].equals("preview") ? preview(meta) : verify(meta);
+      if (arguments[0].equals("review")) {
+        printSqlAndImpact(meta);
+      }
     }
     System.exit(errors == 0 ? 0 : 1);
   }
@@ -43,6 +48,16 @@ public final class KettleDriver {
     }
     System.out.println("Verified " + meta.getFilename().replaceFirst(".*[/\\\\]", ""));
     return 0;
+  }
+
+  private static void printSqlAndImpact(TransMeta meta) throws Exception {
+    meta.getSQLStatements()
+        .forEach(sql -> System.out.println("SQL on " + sql.getDatabase() + ": " + sql.getSQL()));
+    List<DatabaseImpact> impact = new ArrayList<>();
+    meta.analyseImpact(impact, null);
+    for (DatabaseImpact line : impact) {
+      System.out.println("Impact: " + line.getTypeDesc() + " " + line.getTable());
+    }
   }
 
   private static int preview(TransMeta meta) throws Exception {

@@ -137,6 +137,18 @@ public class ArchitectureTest {
         .check(SHIPPED);
   }
 
+  @Test
+  public void hopTransformAndMetaClassesLoadNoSwt() {
+    noClasses()
+        .that(
+            assignableTo("org.apache.hop.pipeline.transform.BaseTransform")
+                .or(assignableTo("org.apache.hop.pipeline.transform.BaseTransformMeta")))
+        .should()
+        .transitivelyDependOnClassesThat(
+            resideInAnyPackage("org.eclipse.swt..", "org.apache.hop.ui.."))
+        .check(SHIPPED);
+  }
+
   private static void mayUse(
       DescribedPredicate<JavaClass> layer, DescribedPredicate<JavaClass> others) {
     classes().that(layer).should().onlyDependOnClassesThat(layer.or(others)).check(SHIPPED);

@@ -125,11 +125,24 @@ public abstract class HostContract extends OnAHost {
     database.execute(TWO_ROWS);
 
     Hosts.succeeded(
-        runner.preview(tableLoad("").write(file("summary")), Hosts.parameters(database)));
+        runner.drive("preview", tableLoad("").write(file("summary")), Hosts.parameters(database)));
 
     assertThat(written("summary", "inserted")).isEqualTo("2");
     assertThat(target()).isEmpty();
     assertThat(database.value("SELECT to_regclass('ladle_runs')")).isEqualTo("null");
+  }
+
+  @Test
+  public void editorIsToldTheFaultTheSqlThatMendsItAndTheImpact() throws Exception {
+    database.execute("ALTER TABLE target DROP COLUMN v");
+
+    String log = runner.drive("review", tableLoad(""), Hosts.parameters(database)).log();
+
+    assertThat(log)
+        .containsPattern("Remark.*\"v\"")
+        .containsPattern("SQL on ladle: ALTER TABLE .*target.* ADD .*\"v\" text")
+        .containsPattern("Impact: Read .*source")
+        .containsPattern("Impact: Write .*target");
   }
 
   @Test

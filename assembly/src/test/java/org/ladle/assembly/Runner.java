@@ -18,11 +18,10 @@ enum Runner {
     }
 
     @Override
-    Outcome preview(Flow flow, Map<String, String> parameters) throws Exception {
-      List<String> arguments = new ArrayList<>();
-      arguments.add(HopPreview.class.getName());
-      arguments.add(file(".hpl", flow.hpl()).toString());
+    Outcome drive(String command, Flow flow, Map<String, String> parameters) throws Exception {
+      List<String> arguments = new ArrayList<>(List.of(HopDriver.class.getName(), command));
       arguments.addAll(Hosts.assignments(parameters));
+      arguments.add(file(".hpl", flow.hpl()).toString());
       return Hosts.hop().java(arguments).await();
     }
   },
@@ -33,8 +32,8 @@ enum Runner {
     }
 
     @Override
-    Outcome preview(Flow flow, Map<String, String> parameters) throws Exception {
-      List<String> arguments = new ArrayList<>(List.of("preview"));
+    Outcome drive(String command, Flow flow, Map<String, String> parameters) throws Exception {
+      List<String> arguments = new ArrayList<>(List.of(command));
       arguments.addAll(Hosts.assignments(parameters));
       arguments.add(file(".ktr", flow.ktr()).toString());
       return Hosts.driveKettle(arguments);
@@ -44,7 +43,12 @@ enum Runner {
   abstract Run start(Flow flow, Map<String, String> parameters, String... javaOptions)
       throws IOException;
 
-  abstract Outcome preview(Flow flow, Map<String, String> parameters) throws Exception;
+  /**
+   * Does what only the editor offers: {@code preview}, or {@code review} for Verify, SQL and
+   * Impact.
+   */
+  abstract Outcome drive(String command, Flow flow, Map<String, String> parameters)
+      throws Exception;
 
   private static Path file(String ending, String xml) throws IOException {
     return Files.writeString(Hosts.folder("flow").resolve("test" + ending), xml);

@@ -56,6 +56,7 @@ public class ZipsIT {
     List<String> plugin =
         zip.keySet().stream()
             .filter(name -> !name.startsWith("config/projects/samples/"))
+            .filter(name -> !name.startsWith(HOP_PLUGIN + "help/"))
             .map(name -> name.replace("-" + VERSION, ""))
             .toList();
 
@@ -74,6 +75,7 @@ public class ZipsIT {
             "./lib/ladle-view-step.jar",
             "./version.xml");
     assertThat(zip.keySet()).containsAll(samples("config/projects/samples/ladle/", ".hpl", ".sql"));
+    assertThat(zip.get(HOP_PLUGIN + "help/views.html")).asString().contains("Consistent View");
     assertThat(entries(zip.get(HOP_PLUGIN + "ladle-hop-" + VERSION + ".jar")))
         .containsKey("META-INF/jandex.idx");
   }

@@ -18,7 +18,7 @@ final class Expansion {
   private Expansion() {}
 
   static String expand(String text, Variables variables) {
-    return expand(text, variables, new HashSet<>());
+    return variables.resolveOthers(expand(text, variables, new HashSet<>()));
   }
 
   private static String expand(String text, Variables variables, Set<String> enclosing) {

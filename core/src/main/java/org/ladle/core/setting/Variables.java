@@ -7,4 +7,9 @@ import org.jspecify.annotations.Nullable;
 public interface Variables {
   /** The value as it was set, or null if there is no such variable. */
   @Nullable String get(String name);
+
+  /** The text, whose variables are replaced, with any references of the host's own replaced too. */
+  default String resolveOthers(String text) {
+    return text;
+  }
 }

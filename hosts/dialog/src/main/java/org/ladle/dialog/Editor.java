@@ -2,9 +2,12 @@ package org.ladle.dialog;
 
 import java.util.Arrays;
 import java.util.List;
+import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.CCombo;
+import org.eclipse.swt.graphics.Point;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Control;
+import org.eclipse.swt.widgets.Listener;
 import org.ladle.core.setting.Declared;
 import org.ladle.core.setting.SettingValues;
 
@@ -48,7 +51,23 @@ interface Editor {
       combo.setListVisible(false);
       combo.setItems(options.toArray(new String[0]));
       combo.setVisibleItemCount(Math.max(1, Math.min(12, options.size())));
+      anchor(combo);
       combo.setListVisible(open);
     }
+  }
+
+  /**
+   * On GTK, a list that never had a selection picks its first item when it opens, and so replaces
+   * the user's text. This gives it one, unnoticed.
+   */
+  static void anchor(CCombo combo) {
+    String text = combo.getText();
+    Point caret = combo.getSelection();
+    List<Listener> watchers = Arrays.asList(combo.getListeners(SWT.Modify));
+    watchers.forEach(watcher -> combo.removeListener(SWT.Modify, watcher));
+    combo.select(0);
+    combo.setText(text);
+    combo.setSelection(caret);
+    watchers.forEach(watcher -> combo.addListener(SWT.Modify, watcher));
   }
 }

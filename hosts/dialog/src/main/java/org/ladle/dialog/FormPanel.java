@@ -31,7 +31,7 @@ import org.ladle.core.step.Surroundings;
 
 /** The tabs of a step's dialog, built from its declaration. It edits a copy of the values. */
 final class FormPanel {
-  private static final int TALLEST = 580;
+  private static final int TALLEST = 620;
 
   /** Tabs with Chinese titles turn out higher than the folder reckons. */
   private static final int TAB_SLACK = 10;

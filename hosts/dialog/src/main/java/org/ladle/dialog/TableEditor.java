@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.CCombo;
 import org.eclipse.swt.graphics.GC;
@@ -25,7 +26,9 @@ import org.ladle.core.setting.TableSetting;
 
 /** A heading and the table for a setting that holds rows. */
 final class TableEditor implements Editor {
-  private static final int HEIGHT = 96;
+  private static final int LOWEST = 96;
+  private static final int HEIGHT = 136;
+  private static final int SQL_HEIGHT = 260;
   private static final int NUMBER_WIDTH = 36;
   private static final int CELL_PADDING = 36;
   private static final int WIDEST = 420;
@@ -64,16 +67,19 @@ final class TableEditor implements Editor {
               form.label(setting, column),
               Tooltips.of(form.help(setting, column)),
               column.kind(),
-              item -> PickLists.isPicked(column) ? namesFor(column, item) : wording.options()));
+              item -> {
+                new Background(page).onUiThread(this::anchorOpenCell);
+                return PickLists.isPicked(column) ? namesFor(column, item) : wording.options();
+              }));
     }
     table = widgets.table(page, columns, changed);
+    // Tab moves from cell to cell; with Ctrl it leaves the table.
+    table.addTraverseListener(event -> event.doit |= (event.stateMask & SWT.CTRL) != 0);
     outer = Editor.outermost(table, page);
     GridData cell = new GridData(SWT.FILL, SWT.FILL, true, true, 2, 1);
-    cell.heightHint =
-        setting.columns().stream().anyMatch(column -> column.kind() == Setting.Kind.SQL)
-            ? 2 * HEIGHT
-            : HEIGHT;
-    cell.minimumHeight = HEIGHT;
+    boolean sql = setting.columns().stream().anyMatch(column -> column.kind() == Setting.Kind.SQL);
+    cell.heightHint = sql ? SQL_HEIGHT : HEIGHT;
+    cell.minimumHeight = sql ? SQL_HEIGHT : LOWEST;
     outer.setLayoutData(cell);
     outer.addListener(SWT.Resize, event -> fitColumns());
   }
@@ -88,19 +94,23 @@ final class TableEditor implements Editor {
             row(item),
             fresh -> {
               if (cell == cellsOpened) {
-                offerIn(table, fresh);
+                eachCombo(table, combo -> Editor.offer(combo, fresh));
               }
             })
         .send();
     return names.getOrDefault(column, Collections.emptyList());
   }
 
-  private static void offerIn(Composite parent, List<String> options) {
+  private void anchorOpenCell() {
+    eachCombo(table, Editor::anchor);
+  }
+
+  private static void eachCombo(Composite parent, Consumer<CCombo> action) {
     for (Control child : parent.getChildren()) {
       if (child instanceof CCombo) {
-        Editor.offer((CCombo) child, options);
+        action.accept((CCombo) child);
       } else if (child instanceof Composite) {
-        offerIn((Composite) child, options);
+        eachCombo((Composite) child, action);
       }
     }
   }

@@ -57,5 +57,10 @@ public interface Widgets {
       this.kind = kind;
       this.options = options;
     }
+
+    /** Whether its cells hold free text, with no list to pick from. */
+    public boolean isTyped() {
+      return kind == Setting.Kind.TEXT || kind == Setting.Kind.SQL;
+    }
   }
 }

@@ -9,6 +9,7 @@ import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.CCombo;
 import org.eclipse.swt.custom.CTabItem;
 import org.eclipse.swt.custom.StyledText;
+import org.eclipse.swt.graphics.Point;
 import org.eclipse.swt.widgets.Button;
 import org.eclipse.swt.widgets.Display;
 import org.eclipse.swt.widgets.Event;
@@ -160,6 +161,17 @@ public class FormPanelTest {
 
     assertThat(combo("Table").getItems()).containsExactly("dwh", "ui=false");
     assertThat(combo("Table").getText()).isEqualTo("typed");
+  }
+
+  @Test
+  public void listThatArrivesMarksTheTextAndLeavesTheCaret() throws Exception {
+    step.names = scope -> List.of("first", "typed");
+    open("<table>typed</table>");
+    combo("Table").setSelection(new Point(2, 2));
+    screen.await(() -> combo("Table").getItemCount() == 2);
+
+    assertThat(combo("Table").getSelectionIndex()).isEqualTo(1);
+    assertThat(combo("Table").getSelection()).isEqualTo(new Point(2, 2));
   }
 
   @Test

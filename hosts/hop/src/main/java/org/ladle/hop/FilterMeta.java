@@ -8,11 +8,13 @@ import org.ladle.dedup.FilterStep;
     id = "SortedDuplicateFilter",
     name = "i18n::filter.name",
     description = "i18n::filter.description",
+    image = "org/ladle/dedup/kettle/filter.svg",
+    keywords = "Ladle",
     categoryDescription = "i18n:org.apache.hop.pipeline.transform:BaseTransform.Category.Transform",
     classLoaderGroup = LadleMeta.CLASS_LOADER_GROUP,
     isIncludeJdbcDrivers = true)
 public final class FilterMeta extends LadleMeta {
   public FilterMeta() {
-    super(new FilterStep());
+    super(new FilterStep(), "filter");
   }
 }

@@ -9,12 +9,22 @@ import org.apache.hop.core.exception.HopException;
 import org.apache.hop.core.logging.LoggingObject;
 import org.apache.hop.core.variables.IVariables;
 import org.apache.hop.metadata.api.IHopMetadataProvider;
+import org.ladle.core.LadleException;
 import org.ladle.core.step.Connector;
 import org.ladle.core.step.Passwords;
 
 /** One of Hop's relational connections. It is read from the metadata only when it is opened. */
 record HopConnector(String name, IVariables variables, IHopMetadataProvider metadata)
     implements Connector {
+  /** For Hop's SQL editor. */
+  static DatabaseMeta definition(String name, IHopMetadataProvider metadata) {
+    try {
+      return metadata.getSerializer(DatabaseMeta.class).load(name);
+    } catch (HopException e) {
+      throw new LadleException(LadleException.describe(Passwords.hidden(e, null)));
+    }
+  }
+
   @Override
   public Connection open() throws SQLException {
     DatabaseMeta definition;

@@ -11,15 +11,17 @@ import java.util.function.Function;
 import org.apache.hop.core.Const;
 import org.apache.hop.core.database.DatabaseMeta;
 import org.apache.hop.core.exception.HopException;
-import org.apache.hop.core.variables.IVariables;
+import org.apache.hop.core.exception.HopTransformException;
 import org.apache.hop.metadata.api.IHopMetadataProvider;
 import org.apache.hop.pipeline.ModPartitioner;
 import org.apache.hop.pipeline.PipelineMeta;
 import org.apache.hop.pipeline.transform.ITransform;
 import org.apache.hop.pipeline.transform.TransformMeta;
+import org.jspecify.annotations.Nullable;
 import org.ladle.core.LadleException;
 import org.ladle.core.StopSignal;
 import org.ladle.core.row.RowLayout;
+import org.ladle.core.setting.SettingValues;
 import org.ladle.core.setting.Settings;
 import org.ladle.core.step.Connector;
 import org.ladle.core.step.Copies;
@@ -27,19 +29,48 @@ import org.ladle.core.step.Peer;
 import org.ladle.core.step.SortKey;
 import org.ladle.core.step.Surroundings;
 
-/**
- * A transform's place in its pipeline.
- *
- * @param variables the running transform, or the variables of an editor
- * @param incoming the incoming fields, or none where Hop cannot tell them
- */
-record HopSurroundings(
-    PipelineMeta pipeline,
-    TransformMeta transform,
-    IVariables variables,
-    IHopMetadataProvider metadata,
-    RowLayout incoming)
-    implements Surroundings {
+/** A transform's place in its pipeline, in the editor or at the start of a run. */
+final class HopSurroundings implements Surroundings {
+  private final PipelineMeta pipeline;
+  private final TransformMeta transform;
+  private final Settings settings;
+  private final HopVariables variables;
+  private final IHopMetadataProvider metadata;
+  private @Nullable ITransform running;
+  private @Nullable RowLayout incoming;
+
+  /** The values need not be the transform's own yet. */
+  HopSurroundings(
+      PipelineMeta pipeline,
+      TransformMeta transform,
+      SettingValues values,
+      HopVariables variables,
+      IHopMetadataProvider metadata) {
+    this.pipeline = pipeline;
+    this.transform = transform;
+    this.settings =
+        new Settings(((LadleMeta) transform.getTransform()).step().form(), values, variables);
+    this.variables = variables;
+    this.metadata = metadata;
+  }
+
+  static HopSurroundings running(LadleTransform copy) {
+    var surroundings =
+        new HopSurroundings(
+            copy.getPipelineMeta(),
+            copy.getTransformMeta(),
+            copy.getMeta().values(),
+            new HopVariables(copy),
+            copy.getMetadataProvider());
+    surroundings.running = copy;
+    return surroundings;
+  }
+
+  /** Takes these for the incoming fields, where Hop is just working them out. */
+  synchronized HopSurroundings given(RowLayout fields) {
+    incoming = fields;
+    return this;
+  }
 
   @Override
   public String stepName() {
@@ -48,7 +79,7 @@ record HopSurroundings(
 
   @Override
   public Settings settings() {
-    return ((LadleMeta) transform.getTransform()).settings(variables);
+    return settings;
   }
 
   @Override
@@ -57,16 +88,27 @@ record HopSurroundings(
   }
 
   @Override
-  public Optional<RowLayout> input() {
+  public synchronized Optional<RowLayout> input() {
+    if (incoming == null) {
+      // Transforms start side by side, and Hop works fields out in a cache that has no lock.
+      synchronized (running == null ? this : pipeline) {
+        incoming = incomingFields();
+      }
+    }
     return Optional.of(incoming).filter(layout -> layout.size() > 0);
+  }
+
+  private RowLayout incomingFields() {
+    try {
+      return HopRows.layout(pipeline.getPrevTransformFields(variables.inHop(), transform));
+    } catch (HopTransformException unknownBeforeTheFirstRow) {
+      return RowLayout.EMPTY;
+    }
   }
 
   @Override
   public List<String> nextSteps() {
-    return pipeline.findNextTransforms(transform).stream()
-        .filter(next -> !transform.isSendingErrorRowsToTransform(next))
-        .map(TransformMeta::getName)
-        .toList();
+    return TargetHops.next(pipeline, transform);
   }
 
   @Override
@@ -80,7 +122,7 @@ record HopSurroundings(
     try {
       return metadata.getSerializer(DatabaseMeta.class).listObjectNames().stream()
           .sorted()
-          .<Connector>map(name -> new HopConnector(name, variables, metadata))
+          .<Connector>map(name -> new HopConnector(name, variables.inHop(), metadata))
           .toList();
     } catch (HopException e) {
       throw new LadleException(LadleException.describe(e), e);
@@ -89,7 +131,7 @@ record HopSurroundings(
 
   @Override
   public Copies copies() {
-    if (transform.getCopies(variables) <= 1) {
+    if (transform.getCopies(variables.inHop()) <= 1) {
       return Copies.ONE;
     }
     return partitionField(transform)
@@ -104,7 +146,10 @@ record HopSurroundings(
    */
   private boolean dealsBy(TransformMeta from, String field) {
     TransformMeta dealer = sharesSchema(from) ? from : pipeline.findNextTransforms(from).get(0);
-    return sharesSchema(dealer) && partitionField(dealer).equals(Optional.of(field));
+    return sharesSchema(dealer)
+        && partitionField(dealer).equals(Optional.of(field))
+        && (!sharesSchema(from)
+            || before(from).stream().allMatch(earlier -> dealsBy(earlier, field)));
   }
 
   private boolean sharesSchema(TransformMeta other) {
@@ -125,14 +170,14 @@ record HopSurroundings(
 
   @Override
   public boolean isTransactional() {
-    return variables instanceof ITransform running
+    return running != null
         && running.getPipeline().getExtensionDataMap().get(Const.CONNECTION_GROUP) != null;
   }
 
   /** Another transform's bad settings do not count: this one's are to be reported with them. */
   @Override
   public StopSignal stop() {
-    return variables instanceof ITransform running ? running::isStopped : StopSignal.NEVER;
+    return running != null ? running::isStopped : StopSignal.NEVER;
   }
 
   @Override
@@ -145,17 +190,17 @@ record HopSurroundings(
     return peers(this::before);
   }
 
-  /** Sort rows is a plugin of its own in Hop, whose settings this one cannot see. */
   @Override
   public Optional<List<SortKey>> upstreamSort() {
-    return Optional.empty();
+    List<TransformMeta> before = before(transform);
+    return before.size() == 1 ? SortRows.keys(before.get(0)) : Optional.empty();
   }
 
-  /** Hop caches this answer in a plain map, and initialises its transforms side by side. */
+  /** Hop's own method fills a cache that is not safe while transforms start side by side. */
   private List<TransformMeta> before(TransformMeta other) {
-    synchronized (pipeline) {
-      return List.copyOf(pipeline.findPreviousTransforms(other));
-    }
+    return pipeline.getTransforms().stream()
+        .filter(from -> pipeline.findNextTransforms(from).contains(other))
+        .toList();
   }
 
   private List<Peer> peers(Function<TransformMeta, List<TransformMeta>> neighbours) {

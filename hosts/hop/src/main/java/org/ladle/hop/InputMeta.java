@@ -8,11 +8,13 @@ import org.ladle.incremental.InputStep;
     id = "TimestampIncrementalInput",
     name = "i18n::input.name",
     description = "i18n::input.description",
+    image = "org/ladle/incremental/kettle/input.svg",
+    keywords = "Ladle",
     categoryDescription = "i18n:org.apache.hop.pipeline.transform:BaseTransform.Category.Input",
     classLoaderGroup = LadleMeta.CLASS_LOADER_GROUP,
     isIncludeJdbcDrivers = true)
 public final class InputMeta extends LadleMeta {
   public InputMeta() {
-    super(new InputStep());
+    super(new InputStep(), "input");
   }
 }

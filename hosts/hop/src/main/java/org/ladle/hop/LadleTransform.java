@@ -1,10 +1,8 @@
 package org.ladle.hop;
 
-import static org.ladle.hop.LadleMeta.MESSAGES;
-
+import java.util.List;
 import java.util.Objects;
 import org.apache.hop.core.exception.HopException;
-import org.apache.hop.core.exception.HopTransformException;
 import org.apache.hop.pipeline.Pipeline;
 import org.apache.hop.pipeline.PipelineMeta;
 import org.apache.hop.pipeline.transform.BaseTransform;
@@ -14,7 +12,6 @@ import org.apache.hop.pipeline.transform.TransformMeta;
 import org.jspecify.annotations.Nullable;
 import org.ladle.core.LadleException;
 import org.ladle.core.StoppedException;
-import org.ladle.core.row.RowLayout;
 import org.ladle.core.step.Execution;
 import org.ladle.core.step.Steps;
 
@@ -23,6 +20,7 @@ final class LadleTransform extends BaseTransform<LadleMeta, ITransformData> {
   /** Hop wants an object for a transform's state. Ladle's is in the execution. */
   static final class Data extends BaseTransformData {}
 
+  private @Nullable HopSurroundings surroundings;
   private @Nullable Execution execution;
 
   LadleTransform(
@@ -40,15 +38,13 @@ final class LadleTransform extends BaseTransform<LadleMeta, ITransformData> {
     if (!super.init()) {
       return false;
     }
-    // Beam wraps each transform in such a pipeline, feeds it in bundles and never ends its input.
-    if (getPipelineMeta().getPipelineType() == PipelineMeta.PipelineType.SingleThreaded) {
-      logError(MESSAGES.get("engine.unsupported"));
+    List<String> faults = Engines.faults(getPipelineMeta());
+    if (!faults.isEmpty()) {
+      faults.forEach(this::logError);
       return false;
     }
     try {
-      var surroundings =
-          new HopSurroundings(
-              getPipelineMeta(), getTransformMeta(), this, getMetadataProvider(), incoming());
+      surroundings = HopSurroundings.running(this);
       execution = Steps.plan(meta.step(), surroundings);
       return true;
     } catch (LadleException e) {
@@ -57,20 +53,9 @@ final class LadleTransform extends BaseTransform<LadleMeta, ITransformData> {
     }
   }
 
-  private RowLayout incoming() {
-    // Hop caches fields in a plain map, and initialises its transforms side by side.
-    synchronized (getPipelineMeta()) {
-      try {
-        return HopRows.layout(getPipelineMeta().getPrevTransformFields(this, getTransformMeta()));
-      } catch (HopTransformException unknownBeforeTheFirstRow) {
-        return RowLayout.EMPTY;
-      }
-    }
-  }
-
   @Override
   public boolean processRow() throws HopException {
-    Outputs outputs = new Outputs(this);
+    Outputs outputs = new Outputs(this, Objects.requireNonNull(surroundings).settings());
     boolean cutShort = false;
     try {
       Objects.requireNonNull(execution).run(new HopRunContext(this, outputs));

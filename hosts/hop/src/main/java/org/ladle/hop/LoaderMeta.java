@@ -8,11 +8,13 @@ import org.ladle.incremental.LoaderStep;
     id = "TimestampIncrementalLoader",
     name = "i18n::loader.name",
     description = "i18n::loader.description",
+    image = "org/ladle/incremental/kettle/loader.svg",
+    keywords = "Ladle",
     categoryDescription = "i18n:org.apache.hop.pipeline.transform:BaseTransform.Category.Output",
     classLoaderGroup = LadleMeta.CLASS_LOADER_GROUP,
     isIncludeJdbcDrivers = true)
 public final class LoaderMeta extends LadleMeta {
   public LoaderMeta() {
-    super(new LoaderStep());
+    super(new LoaderStep(), "loader");
   }
 }

@@ -18,6 +18,7 @@ import org.ladle.core.row.RowLayout;
 import org.ladle.core.setting.Setting;
 import org.ladle.core.setting.Settings;
 import org.ladle.core.step.Outlet;
+import org.ladle.host.Targets;
 
 /**
  * The hops that leave one running copy. Hop's {@code putRow} serves every hop that it knows of, so
@@ -33,12 +34,12 @@ final class Outputs {
   private final Map<String, List<IRowSet>> ordinary = new LinkedHashMap<>();
   private final Map<String, List<IRowSet>> aside = new LinkedHashMap<>();
 
-  Outputs(LadleTransform transform) {
+  Outputs(LadleTransform transform, Settings settings) {
     this.transform = transform;
     for (IRowSet hop : transform.getOutputRowSets()) {
       ordinary.computeIfAbsent(hop.getDestinationTransformName(), n -> new ArrayList<>()).add(hop);
     }
-    for (String name : namedTransforms()) {
+    for (String name : namedTransforms(settings)) {
       Names.find(name, ordinary.keySet()).ifPresent(hop -> aside.put(hop, ordinary.remove(hop)));
     }
     List<IRowSet> remaining = transform.getOutputRowSets();
@@ -47,13 +48,10 @@ final class Outputs {
   }
 
   /** Also a setting that does not apply counts: its hop is not meant for the ordinary rows. */
-  private List<String> namedTransforms() {
+  private List<String> namedTransforms(Settings settings) {
     List<String> names = new ArrayList<>();
-    Settings settings = transform.getMeta().settings(transform);
-    for (Setting<?> setting : settings.form().scalars()) {
-      if (setting.kind() == Setting.Kind.STEP) {
-        names.add(transform.resolve(settings.values().text(setting)).trim());
-      }
+    for (Setting<?> setting : Targets.declaredBy(settings.form())) {
+      names.add(transform.resolve(settings.values().text(setting)).trim());
     }
     TransformMeta own = transform.getTransformMeta();
     if (own.isDoingErrorHandling()) {

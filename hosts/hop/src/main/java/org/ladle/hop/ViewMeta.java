@@ -8,12 +8,14 @@ import org.ladle.view.ViewStep;
     id = "ConsistentViewLoader",
     name = "i18n::views.name",
     description = "i18n::views.description",
+    image = "org/ladle/view/kettle/views.svg",
+    keywords = "Ladle",
     categoryDescription =
         "i18n:org.apache.hop.pipeline.transform:BaseTransform.Category.DataWarehouse",
     classLoaderGroup = LadleMeta.CLASS_LOADER_GROUP,
     isIncludeJdbcDrivers = true)
 public final class ViewMeta extends LadleMeta {
   public ViewMeta() {
-    super(new ViewStep());
+    super(new ViewStep(), "views");
   }
 }

@@ -18,7 +18,6 @@ import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.Timeout;
 import org.ladle.core.StopSignal;
-import org.ladle.core.row.RowLayout;
 
 /** What is Hop's own in the adapter. What both hosts share is tested in the assembly. */
 public class AdapterTest {
@@ -111,6 +110,17 @@ public class AdapterTest {
   }
 
   @Test
+  public void partitioningThatWasNotCarriedOutFurtherUpIsRefused() throws Exception {
+    bench.feed("in", integers(), versions(6));
+    Bench.partition(bench.add("by time", "Dummy", "", "in"), "ts");
+    Bench.partition(bench.add("by id", "Dummy", "", "by time"), "id");
+    Bench.partition(bench.add("filter", FILTER, BY_ID, "by id"), "id");
+
+    assertThat(bench.run()).isFalse();
+    assertThat(bench.log()).contains("several copies that each see a part");
+  }
+
+  @Test
   public void lazyAndPlainHopsMayMeet() throws Exception {
     bench.feed("plain", integers(), List.of(new Object[] {1L, 5L}, new Object[] {2L, 1L}));
     bench.feed("lazy", lazyIntegers(), List.of(bytes("01", "4"), bytes("2", "3")));
@@ -183,10 +193,7 @@ public class AdapterTest {
     routed(ROUTED, 1);
     bench.engine.prepareExecution();
     ITransform filter = bench.engine.getTransform("filter", 0);
-    StopSignal stop =
-        new HopSurroundings(
-                bench.meta, filter.getTransformMeta(), filter, bench.metadata, RowLayout.EMPTY)
-            .stop();
+    StopSignal stop = HopSurroundings.running((LadleTransform) filter).stop();
 
     bench.engine.getTransform("in", 0).setErrors(1);
     assertThat(stop.isStopped()).isFalse();

@@ -14,7 +14,7 @@ import org.commonmark.node.Node;
 import org.commonmark.parser.Parser;
 import org.commonmark.renderer.html.HtmlRenderer;
 
-/** Turns the docs into the pages that Spoon's Help buttons open, with no network needed. */
+/** Turns the docs into the pages that the dialogs' Help buttons open, with no network needed. */
 public final class HelpPages {
   private static final List<Extension> EXTENSIONS =
       List.of(TablesExtension.create(), HeadingAnchorExtension.create());

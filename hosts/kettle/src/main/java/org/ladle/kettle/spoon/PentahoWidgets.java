@@ -144,13 +144,11 @@ final class PentahoWidgets implements Widgets {
             event -> changed.run(),
             props);
     view.setContentListener(event -> changed.run());
-    // Tab moves from cell to cell; with Ctrl it leaves the table.
-    view.getTable().addTraverseListener(event -> event.doit |= (event.stateMask & SWT.CTRL) != 0);
     return view.getTable();
   }
 
   private static ColumnInfo describe(Column column, Runnable changed) {
-    boolean typed = column.kind == Setting.Kind.TEXT || column.kind == Setting.Kind.SQL;
+    boolean typed = column.isTyped();
     ColumnInfo info =
         new ColumnInfo(
             column.label, typed ? ColumnInfo.COLUMN_TYPE_TEXT : ColumnInfo.COLUMN_TYPE_CCOMBO);

@@ -1,14 +1,28 @@
 package org.ladle.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.ladle.benchmarks.Transformation.element;
 import static org.ladle.benchmarks.Transformation.value;
 
+import java.io.BufferedOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.ladle.benchmarks.Contender.Task;
 
-/** A staging table with several versions of a key, and the rows that a filter must keep of it. */
+/**
+ * Runs steps on {@link Versions}, between a source and a sink that cost as little as Kettle allows.
+ * A Table input takes several times as long as the filter, and would be all that is measured.
+ */
 final class Staging {
   /** Adds the steps under test to a transformation. */
   @FunctionalInterface
@@ -16,86 +30,81 @@ final class Staging {
     Transformation after(Transformation reader);
   }
 
-  static final String ALL = "SELECT row_id FROM staging";
-  static final String NEWEST =
-      """
-      SELECT row_id FROM (
-        SELECT row_id,
-          row_number() OVER (PARTITION BY id ORDER BY updatedate DESC, row_id DESC) AS place
-        FROM staging) ranked
-      WHERE place = 1""";
-
   private final Bench bench;
   private final long rows;
-  private final Database database;
+  private final Path file;
+  private final Map<String, Measurement> allocations = new HashMap<>();
 
-  /**
-   * Keys and times are scrambled by hashes. The times are whole seconds out of few, so that the row
-   * id has ties to break, and Sort rows loses nothing when it spills.
-   */
-  Staging(Bench bench, long rows, long keys, boolean sorted) throws SQLException {
+  Staging(Bench bench, Versions versions) throws IOException {
     this.bench = bench;
-    this.rows = rows;
-    database = bench.server().newDatabase();
-    database.execute(
-        "SET work_mem = '256MB'",
-        """
-        CREATE TABLE staging AS
-        SELECT row_id, abs(hashint8extended(row_id, 1) %% %d) AS id,
-          'First ' || row_id %% 5003 AS firstname, 'Last ' || row_id %% 70001 AS lastname,
-          (18 + row_id %% 70)::integer AS age,
-          timestamp '2020-01-01' + hashint8(row_id) %% 50 * interval '1 s' AS updatedate
-        FROM (SELECT generate_series(1, %d)::bigint AS row_id) ids %s"""
-            .formatted(keys, rows, sorted ? "ORDER BY id, updatedate DESC, row_id DESC" : ""),
-        "VACUUM ANALYZE");
+    this.rows = versions.size();
+    this.file = bench.pan().file("staging-" + rows);
+    try (var out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
+      versions.writeTo(out);
+    }
   }
 
-  /**
-   * Steps between a Table input and a Dummy. Each timed run must pass the right number of rows; one
-   * more run, here, writes their ids to a file and must pass exactly the expected ones.
-   */
-  Contender contender(String name, Steps steps, String expectedIds, String heap) throws Exception {
-    database.execute(
-        "SET work_mem = '256MB'",
-        "DROP TABLE IF EXISTS expected, passed",
-        "CREATE UNLOGGED TABLE expected AS " + expectedIds,
-        "CREATE UNLOGGED TABLE passed (row_id bigint)");
-    Path file = bench.pan().file("passed.txt");
-    Files.deleteIfExists(file);
-    bench.pan().run(writingIds(steps.after(reader()), file), heap);
-    Psql.pipe(Psql.on(database, "COPY passed FROM STDIN").redirectInput(file.toFile()));
-    Failure.expect(
-        "the output of " + name,
-        database.checksum("TABLE expected"),
-        database.checksum("TABLE passed"));
-
-    long count = Long.parseLong(database.value("SELECT count(*) FROM expected"));
+  /** Steps that must pass exactly the expected rows, in every run. */
+  Contender contender(String name, Steps steps, String expected, String heap) throws IOException {
+    Transformation whole = javaClass(steps.after(reader()), "End", "staging-sink.txt", "");
+    List<Double> allocated = new ArrayList<>();
+    allocations.put(name, new Measurement(name, rows, allocated));
     Contender.Work work =
         () -> {
-          Pan.Outcome outcome = bench.pan().run(steps.after(reader()).then("End", "Dummy"), heap);
-          Failure.expect("the number of rows from " + name, count, outcome.rowsRead("End"));
+          Pan.Outcome outcome = bench.pan().run(whole, heap);
+          Failure.expect("the output of " + name, expected, logged(outcome, "Passed"));
+          allocated.add(Double.valueOf(logged(outcome, "Allocated per row")));
           return outcome.seconds();
         };
     return new Contender(name, rows, Task.NONE, work, Task.NONE);
   }
 
-  private Transformation reader() {
-    return new Transformation()
-        .connection("source", database)
-        .query("Read", "source", "SELECT * FROM staging");
+  /** The bytes per row that a contender's first step allocated, on the input's second half. */
+  double allocatedPerRow(Measurement contender) {
+    return Objects.requireNonNull(allocations.get(contender.name())).median();
   }
 
-  private static Transformation writingIds(Transformation steps, Path file) {
-    return steps.then(
-        "Write",
-        "TextFileOutput",
-        value("separator", ";"),
-        value("header", "N"),
-        value("format", "UNIX"),
-        element("file", value("name", file)),
+  private static String logged(Pan.Outcome outcome, String label) {
+    Matcher line = Pattern.compile(" - " + label + ": (.*)").matcher(outcome.log());
+    if (!line.find()) {
+      throw new Failure("Pan's log has no line \"" + label + "\":\n" + outcome.log());
+    }
+    return line.group(1);
+  }
+
+  private Transformation reader() throws IOException {
+    String fields =
         element(
             "fields",
+            field("row_id", "Integer"),
+            field("id", "Integer"),
+            field("firstname", "String"),
+            field("lastname", "String"),
+            field("age", "Integer"),
+            field("updatedate", "Timestamp"));
+    String parameters =
+        element(
+            "usage_parameters",
             element(
-                "field", value("name", "row_id"), value("type", "Integer"), value("format", "0"))));
+                "usage_parameter", value("parameter_tag", "file"), value("parameter_value", file)));
+    return javaClass(new Transformation(), "Read", "staging-source.txt", fields + parameters);
+  }
+
+  private static String field(String name, String type) {
+    return element("field", value("field_name", name), value("field_type", type));
+  }
+
+  private static Transformation javaClass(
+      Transformation before, String name, String resource, String settings) throws IOException {
+    try (InputStream in = Objects.requireNonNull(Staging.class.getResourceAsStream(resource))) {
+      String definition =
+          element(
+              "definition",
+              value("class_type", "TRANSFORM_CLASS"),
+              value("class_name", name),
+              value("class_source", new String(in.readAllBytes(), UTF_8)));
+      return before.then(
+          name, "UserDefinedJavaClass", element("definitions", definition), settings);
+    }
   }
 }

@@ -13,4 +13,18 @@ public interface StopSignal {
       throw new StoppedException();
     }
   }
+
+  /** Waits, unless a stop or an interrupt comes first: that throws {@link StoppedException}. */
+  default void pause(long millis) {
+    long nap = 100;
+    try {
+      for (long left = millis; left > 0; left -= nap) {
+        throwIfStopped();
+        Thread.sleep(Math.min(left, nap));
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new StoppedException();
+    }
+  }
 }

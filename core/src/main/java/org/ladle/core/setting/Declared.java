@@ -15,6 +15,11 @@ public abstract class Declared {
     this.condition = condition;
   }
 
+  /** The condition that another setting has a value which passes the test. */
+  static <V> Predicate<Settings> passes(Setting<V> other, Predicate<V> test) {
+    return settings -> settings.find(other).filter(test).isPresent();
+  }
+
   /** The XML element and repository attribute. It is a stored format. */
   public final String name() {
     return name;

@@ -127,7 +127,7 @@ public final class Setting<T> extends Declared {
 
   /** It applies only where the other setting has a value that passes. Conditions add up. */
   public <V> Setting<T> onlyWhen(Setting<V> other, Predicate<V> test) {
-    return onlyWhen(settings -> settings.find(other).filter(test).isPresent());
+    return onlyWhen(passes(other, test));
   }
 
   public Setting<T> onlyWhen(Predicate<Settings> test) {

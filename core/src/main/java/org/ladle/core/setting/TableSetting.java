@@ -38,7 +38,7 @@ public final class TableSetting extends Declared {
 
   /** It applies only where the other setting has a value that passes. Conditions add up. */
   public <V> TableSetting onlyWhen(Setting<V> other, Predicate<V> test) {
-    return onlyWhen(settings -> settings.find(other).filter(test).isPresent());
+    return onlyWhen(passes(other, test));
   }
 
   public TableSetting onlyWhen(Predicate<Settings> test) {

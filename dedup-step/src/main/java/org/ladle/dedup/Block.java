@@ -28,12 +28,12 @@ final class Block {
     return records.size() + (long) count * Long.BYTES;
   }
 
-  void add(byte[] source, int from, int keyLength, int length) {
+  void add(byte[] source, int keyLength, int length) {
     if (count == entries.length) {
       entries = Arrays.copyOf(entries, count * 2);
     }
     entries[count++] = records.size();
-    Records.write(source, from, keyLength, length, records);
+    Records.write(source, keyLength, length, records);
   }
 
   /** Appends the records in the order of their keys, and forgets them. */

@@ -48,7 +48,10 @@ final class Bytes {
     view.putLong(at, value);
   }
 
-  /** One to nine bytes that order as the numbers do. The first gives sign and length. */
+  /**
+   * One to nine bytes that order as the numbers do. The first gives sign and length. The bytes of
+   * {@code ~value} are those of the value, inverted.
+   */
   void putNumber(long value) {
     int length = (71 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) >> 3;
     int at = extend(1 + Long.BYTES);

@@ -15,8 +15,8 @@ import org.ladle.dedup.Term.Role;
 /** A term of the order, found in the incoming rows. */
 final class Column {
   final Term term;
-  final Field field;
-  final int index;
+  private final Field field;
+  private final int index;
   private final Ordering ordering;
 
   private Column(Term term, Field field, int index, Ordering ordering) {
@@ -76,11 +76,12 @@ final class Column {
 
   /** Appends the row's value, so that the better of two values has the lower bytes. */
   void write(@Nullable Object[] row, long rowNumber, Bytes out) {
-    int start = out.size();
     try {
       Object value = field.decode(row[index]);
       if (value == null) {
-        out.put(Ordering.NULL);
+        out.put(term.descending ? ~Ordering.NULL : Ordering.NULL);
+      } else if (term.descending) {
+        ordering.writeDescending(value, out);
       } else {
         ordering.write(value, out);
       }
@@ -89,9 +90,6 @@ final class Column {
     } catch (LadleException e) {
       String cause = LadleException.describe(e);
       throw new LadleException(MESSAGES.get("value.bad", rowNumber, field.name(), cause), e);
-    }
-    if (term.descending) {
-      out.invertFrom(start);
     }
   }
 

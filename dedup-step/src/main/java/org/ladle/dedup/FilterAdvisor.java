@@ -1,15 +1,12 @@
 package org.ladle.dedup;
 
-import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static org.ladle.dedup.FilterSettings.CHECK_ORDER;
-import static org.ladle.dedup.FilterSettings.FORM;
 import static org.ladle.dedup.FilterSettings.MESSAGES;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import org.ladle.core.row.FieldType;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.setting.SettingValues;
@@ -36,9 +33,8 @@ final class FilterAdvisor implements Advisor {
     if (!knowsOrder(settings)) {
       return Optional.empty();
     }
-    List<Term> terms = Terms.of(settings, RowLayout.EMPTY);
     return Optional.of(
-        terms.stream().map(term -> term.sql(false)).collect(joining(", ", "ORDER BY ", "")));
+        Terms.orderBy(Terms.of(settings, RowLayout.EMPTY).stream().map(term -> term.sql(false))));
   }
 
   @Override
@@ -56,21 +52,21 @@ final class FilterAdvisor implements Advisor {
   public List<String> warnings(Surroundings surroundings) {
     Settings settings = surroundings.settings();
     RowLayout layout = surroundings.input().orElse(RowLayout.EMPTY);
-    List<String> warnings = idleOptions(settings, layout);
-    Optional<List<SortKey>> sort = surroundings.upstreamSort();
+    List<String> warnings = Terms.idleOptions(settings, layout);
     if (!FilterSettings.isSorted(settings)) {
       return warnings;
     }
+    Optional<List<SortKey>> sort = surroundings.upstreamSort();
     if (!settings.get(CHECK_ORDER)) {
       warnings.add(MESSAGES.get("warning.unchecked"));
     }
     List<Term> terms = terms(surroundings);
-    if (sort.isPresent() && !SortSteps.gives(sort.get(), terms, t -> mayBeText(t, layout))) {
+    if (sort.isPresent() && !SortSteps.gives(sort.get(), terms, t -> t.mayBeText(layout))) {
       String needed = SortSteps.describe(SortSteps.keysFor(terms));
       warnings.add(MESSAGES.get("warning.sort", SortSteps.describe(sort.get()), needed));
     }
     for (Term term : terms) {
-      boolean text = typeOf(term, layout).filter(FieldType.STRING::equals).isPresent();
+      boolean text = term.typeIn(layout).filter(FieldType.STRING::equals).isPresent();
       if (sort.isPresent() && term.trim) {
         warnings.add(MESSAGES.get("warning.sort_trim", term.name));
       } else if (sort.isPresent() && text && term.role == Role.TIMESTAMP) {
@@ -82,32 +78,10 @@ final class FilterAdvisor implements Advisor {
     return warnings;
   }
 
-  /** A warning for each key that has an option for text, but is none. */
-  static List<String> idleOptions(Settings settings, RowLayout layout) {
-    List<String> warnings = new ArrayList<>();
-    for (Term term : Terms.of(settings, layout)) {
-      if ((term.ignoreCase || term.trim) && !mayBeText(term, layout)) {
-        warnings.add(MESSAGES.get("warning.not_text", FORM.label(term.setting), term.name));
-      }
-    }
-    return warnings;
-  }
-
   private static List<Term> terms(Surroundings surroundings) {
     RowLayout layout = surroundings.input().orElse(RowLayout.EMPTY);
     return Terms.of(surroundings.settings(), layout).stream()
-        .map(term -> term.on(term.name, mayBeText(term, layout)))
+        .map(term -> term.on(term.name, term.mayBeText(layout)))
         .collect(toList());
-  }
-
-  private static boolean mayBeText(Term term, RowLayout layout) {
-    return typeOf(term, layout).orElse(FieldType.STRING) == FieldType.STRING;
-  }
-
-  private static Optional<FieldType> typeOf(Term term, RowLayout layout) {
-    OptionalInt index = layout.indexOf(term.name);
-    return index.isPresent()
-        ? Optional.of(layout.field(index.getAsInt()).type())
-        : Optional.empty();
   }
 }

@@ -125,7 +125,7 @@ final class FilterPlan implements Execution {
     Problems problems = new Problems(FORM);
     Order order = checkFields(layout, problems);
     problems.throwIfAny();
-    FilterAdvisor.idleOptions(settings, layout).forEach(context::warn);
+    Terms.idleOptions(settings, layout).forEach(context::warn);
 
     Outputs outputs = new Outputs(settings, layout, discardTarget, context);
     SpillSpace space = new SpillSpace(disk, spillDirectory, memory(context));

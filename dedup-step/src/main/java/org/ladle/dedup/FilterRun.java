@@ -64,7 +64,7 @@ final class FilterRun {
       key.encode(row, ++number);
       key.appendEnds();
       codec.write(row, number, key.bytes);
-      sorter.add(key.bytes.array(), 0, key.length(), key.bytes.size());
+      sorter.add(key.bytes.array(), key.length(), key.bytes.size());
     }
   }
 

@@ -4,7 +4,10 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.ladle.core.StopSignal;
 
-/** Each key that started a run of rows, with that row's number, mostly on disk. */
+/**
+ * Each key that started a run of rows, with that row's number, mostly on disk. Adding is done for
+ * nearly every row, so entries are short, and many go into one record without a key.
+ */
 final class KeyLedger implements AutoCloseable {
   /** A key that started a second run. */
   static final class Return {
@@ -22,10 +25,14 @@ final class KeyLedger implements AutoCloseable {
   /** Small inputs never touch the disk; large ones stop allocating early. */
   private static final long MOST_HELD = 1 << 20;
 
+  private static final int BATCH = 1 << 12;
+
   private final SpillSpace space;
   private final StopSignal stop;
   private final Scratch entries;
-  private final Bytes entry = new Bytes();
+  private final Bytes batch = new Bytes();
+  private final Bytes record = new Bytes();
+  private long lastRow;
   private boolean suspect;
   private boolean probed;
 
@@ -47,18 +54,27 @@ final class KeyLedger implements AutoCloseable {
   Optional<Return> add(byte[] key, int length, long row) {
     if (suspect && !probed) {
       probed = true;
-      RecordReader earlier = readEntries();
-      while (earlier.next()) {
+      for (Cursor earlier = new Cursor(); earlier.next(); ) {
         if (earlier.hasKey(key, length)) {
-          return Optional.of(new Return(Arrays.copyOf(key, length), rowOf(earlier), row));
+          return Optional.of(new Return(Arrays.copyOf(key, length), earlier.row, row));
         }
       }
     }
-    entry.truncate(0);
-    entry.put(key, 0, length);
-    entry.putNumber(row);
-    Records.write(entry.array(), 0, length, entry.size(), entries);
+    batch.putNumber(row - lastRow);
+    batch.putNumber(length);
+    batch.put(key, 0, length);
+    lastRow = row;
+    if (batch.size() >= BATCH) {
+      endBatch();
+    }
     return Optional.empty();
+  }
+
+  private void endBatch() {
+    record.truncate(0);
+    Records.write(batch.array(), 0, batch.size(), record);
+    entries.put(record.array(), 0, record.size());
+    batch.truncate(0);
   }
 
   /** The earliest row whose key had been there before. */
@@ -67,8 +83,11 @@ final class KeyLedger implements AutoCloseable {
       return Optional.empty();
     }
     try (Sorter sorter = new Sorter(space, stop)) {
-      for (RecordReader in = readEntries(); in.next(); ) {
-        sorter.add(in.array(), in.start(), in.keyLength(), in.length());
+      for (Cursor entry = new Cursor(); entry.next(); ) {
+        record.truncate(0);
+        record.put(entry.in.array(), entry.keyStart, entry.keyLength);
+        record.putNumber(entry.row);
+        sorter.add(record.array(), entry.keyLength, record.size());
       }
       return firstReturn(sorter.sorted());
     }
@@ -91,10 +110,6 @@ final class KeyLedger implements AutoCloseable {
     return Optional.ofNullable(first);
   }
 
-  private RecordReader readEntries() {
-    return new RecordReader(entries, 0, entries.size(), stop);
-  }
-
   private static long rowOf(RecordReader record) {
     ByteReader in = record.read();
     in.skip(record.keyLength());
@@ -104,5 +119,40 @@ final class KeyLedger implements AutoCloseable {
   @Override
   public void close() {
     entries.close();
+  }
+
+  /** Walks over all entries so far. */
+  private final class Cursor {
+    private final RecordReader batches;
+    private ByteReader in = new ByteReader();
+    private int keyStart;
+    private int keyLength;
+    private int batchEnd;
+    private long row;
+
+    Cursor() {
+      endBatch();
+      batches = new RecordReader(entries, 0, entries.size(), stop);
+    }
+
+    boolean next() {
+      while (keyStart + keyLength == batchEnd) {
+        if (!batches.next()) {
+          return false;
+        }
+        in = batches.read();
+        keyStart = batches.start();
+        keyLength = 0;
+        batchEnd = keyStart + batches.length();
+      }
+      row += in.number();
+      keyLength = (int) in.number();
+      keyStart = in.skip(keyLength);
+      return true;
+    }
+
+    boolean hasKey(byte[] key, int length) {
+      return keyLength == length && Bytes.shared(in.array(), keyStart, key, 0, length) == length;
+    }
   }
 }

@@ -1,7 +1,5 @@
 package org.ladle.dedup;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -37,19 +35,14 @@ final class Order {
     return columns[index];
   }
 
-  List<Column> columns() {
-    return Arrays.asList(columns);
-  }
-
   /** The number of leading columns that have this role or an earlier one. */
   int sizeThrough(Role role) {
-    return (int) columns().stream().filter(c -> c.term.role.compareTo(role) <= 0).count();
+    return (int) Arrays.stream(columns).filter(c -> c.term.role.compareTo(role) <= 0).count();
   }
 
   String orderBy() {
-    return columns().stream()
-        .map(c -> c.term.sql(c.isText() && c.term.role == Role.TIE_BREAKER))
-        .collect(joining(", ", "ORDER BY ", ""));
+    return Terms.orderBy(
+        Arrays.stream(columns).map(c -> c.term.sql(c.isText() && c.term.role == Role.TIE_BREAKER)));
   }
 
   /** The values of the first columns of a {@link RowKey}'s bytes, as far as they have the roles. */

@@ -11,6 +11,13 @@ interface Ordering {
 
   void write(Object value, Bytes out);
 
+  /** Writes the same bytes inverted, so that the higher value has the lower ones. */
+  default void writeDescending(Object value, Bytes out) {
+    int start = out.size();
+    write(value, out);
+    out.invertFrom(start);
+  }
+
   /** Reads one value back, for a message. */
   String show(ByteReader in);
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.ladle.core.row.FieldType;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.setting.Problems;
@@ -46,11 +47,10 @@ final class Partitioning {
     }
     String field = partitionField.get();
     // The hosts take the first field of that name in any letter case.
-    int index = 0;
-    while (index < layout.size() && !layout.field(index).name().equalsIgnoreCase(field)) {
-      index++;
-    }
-    OptionalInt hashed = index < layout.size() ? OptionalInt.of(index) : OptionalInt.empty();
+    OptionalInt hashed =
+        IntStream.range(0, layout.size())
+            .filter(i -> layout.field(i).name().equalsIgnoreCase(field))
+            .findFirst();
     Optional<Term> term =
         scope.stream()
             .filter(t -> t.name.equalsIgnoreCase(field) && layout.indexOf(t.name).equals(hashed))
@@ -61,7 +61,7 @@ final class Partitioning {
     if (!hashed.isPresent()) {
       return Optional.empty();
     }
-    FieldType type = layout.field(index).type();
+    FieldType type = layout.field(hashed.getAsInt()).type();
     if (type == FieldType.STRING && (term.get().ignoreCase || term.get().trim)) {
       return Optional.of(MESSAGES.get("copies.loose_text", field));
     }

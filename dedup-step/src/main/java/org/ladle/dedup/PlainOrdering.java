@@ -10,7 +10,12 @@ enum PlainOrdering implements Ordering {
   INTEGER {
     @Override
     public void write(Object value, Bytes out) {
-      out.putNumber(value instanceof Integer ? (Integer) value : (Long) value);
+      out.putNumber(whole(value));
+    }
+
+    @Override
+    public void writeDescending(Object value, Bytes out) {
+      out.putNumber(~whole(value));
     }
 
     @Override
@@ -49,7 +54,13 @@ enum PlainOrdering implements Ordering {
     @Override
     public void write(Object value, Bytes out) {
       out.putNumber(((Date) value).getTime());
-      out.putNumber(value instanceof Timestamp ? ((Timestamp) value).getNanos() % 1_000_000 : 0);
+      out.putNumber(nanosBelowMillis(value));
+    }
+
+    @Override
+    public void writeDescending(Object value, Bytes out) {
+      out.putNumber(~((Date) value).getTime());
+      out.putNumber(~nanosBelowMillis(value));
     }
 
     @Override
@@ -99,6 +110,14 @@ enum PlainOrdering implements Ordering {
       }
     }
   };
+
+  private static long whole(Object value) {
+    return value instanceof Integer ? (Integer) value : (Long) value;
+  }
+
+  private static int nanosBelowMillis(Object time) {
+    return time instanceof Timestamp ? ((Timestamp) time).getNanos() % 1_000_000 : 0;
+  }
 
   private static long flipNegative(long bits) {
     return bits < 0 ? bits ^ Long.MAX_VALUE : bits;

@@ -7,14 +7,9 @@ final class Records {
   private Records() {}
 
   /** Appends a record of {@code length} bytes that start with the key. */
-  static void write(byte[] source, int from, int keyLength, int length, Scratch out) {
+  static void write(byte[] source, int keyLength, int length, Bytes out) {
     out.putLong(((long) keyLength << 32) | length);
-    out.put(source, from, length);
-  }
-
-  static void write(byte[] source, int from, int keyLength, int length, Bytes out) {
-    out.putLong(((long) keyLength << 32) | length);
-    out.put(source, from, length);
+    out.put(source, 0, length);
   }
 
   static int keyLength(byte[] array, int header) {

@@ -16,7 +16,6 @@ final class Scratch implements AutoCloseable {
   private final SpillSpace space;
   private final long pagesAllowed;
   private final List<byte[]> pages = new ArrayList<>();
-  private final ByteBuffer number = ByteBuffer.allocate(Long.BYTES);
   private @Nullable FileChannel file;
   private ByteBuffer tail = ByteBuffer.allocate(PAGE);
   private long spilled;
@@ -32,10 +31,6 @@ final class Scratch implements AutoCloseable {
 
   private long held() {
     return (long) pages.size() * PAGE;
-  }
-
-  void putLong(long value) {
-    put(number.putLong(0, value).array(), 0, Long.BYTES);
   }
 
   void put(byte[] source, int from, int count) {

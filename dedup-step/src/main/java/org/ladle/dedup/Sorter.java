@@ -35,18 +35,18 @@ final class Sorter implements AutoCloseable {
   }
 
   /** Adds a record of {@code length} bytes that start with the key. */
-  void add(byte[] source, int from, int keyLength, int length) {
+  void add(byte[] source, int keyLength, int length) {
     if (block.size() + Records.HEADER + length > blockSize && block.size() > 0) {
       endRun();
     }
     largestBuffer = Math.max(largestBuffer, Records.HEADER + length);
-    block.add(source, from, keyLength, length);
+    block.add(source, keyLength, length);
     int shared =
         sharedStart == null
             ? keyLength
-            : Bytes.shared(sharedStart, 0, source, from, Math.min(sharedStart.length, keyLength));
+            : Bytes.shared(sharedStart, 0, source, 0, Math.min(sharedStart.length, keyLength));
     if (sharedStart == null || shared < sharedStart.length) {
-      sharedStart = Arrays.copyOfRange(source, from, from + shared);
+      sharedStart = Arrays.copyOf(source, shared);
     }
   }
 

@@ -1,6 +1,11 @@
 package org.ladle.dedup;
 
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.ladle.core.Names;
+import org.ladle.core.row.Field;
+import org.ladle.core.row.FieldType;
+import org.ladle.core.row.RowLayout;
 import org.ladle.core.setting.Declared;
 
 /** One field of the filter's order, as the settings name it. */
@@ -52,6 +57,15 @@ final class Term {
   /** Whether equal values need only be adjacent, in any order. */
   boolean isKey() {
     return role == Role.SCOPE || role == Role.MEMBER;
+  }
+
+  /** The type of its field, if the layout has that. */
+  Optional<FieldType> typeIn(RowLayout layout) {
+    return Names.find(name, layout.fields(), Field::name).map(Field::type);
+  }
+
+  boolean mayBeText(RowLayout layout) {
+    return typeIn(layout).orElse(FieldType.STRING) == FieldType.STRING;
   }
 
   /** This term under the field's exact name, without the options that only text has. */

@@ -1,9 +1,11 @@
 package org.ladle.dedup;
 
+import static java.util.stream.Collectors.joining;
 import static org.ladle.dedup.FilterSettings.GROUP_KEYS;
 import static org.ladle.dedup.FilterSettings.IGNORE_CASE;
 import static org.ladle.dedup.FilterSettings.KEEP;
 import static org.ladle.dedup.FilterSettings.KEYS;
+import static org.ladle.dedup.FilterSettings.MESSAGES;
 import static org.ladle.dedup.FilterSettings.MODE;
 import static org.ladle.dedup.FilterSettings.NAME;
 import static org.ladle.dedup.FilterSettings.TIE_BREAKERS;
@@ -13,6 +15,7 @@ import static org.ladle.dedup.FilterSettings.TRIM;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.setting.Problems;
 import org.ladle.core.setting.Setting;
@@ -57,6 +60,22 @@ final class Terms {
     Problems problems = new Problems(settings.form());
     settings.reading(own).check(problems);
     return problems.texts().isEmpty();
+  }
+
+  /** A warning for each key that has an option for text, but is none. */
+  static List<String> idleOptions(Settings settings, RowLayout layout) {
+    List<String> warnings = new ArrayList<>();
+    for (Term term : of(settings, layout)) {
+      if ((term.ignoreCase || term.trim) && !term.mayBeText(layout)) {
+        warnings.add(
+            MESSAGES.get("warning.not_text", settings.form().label(term.setting), term.name));
+      }
+    }
+    return warnings;
+  }
+
+  static String orderBy(Stream<String> parts) {
+    return parts.collect(joining(", ", "ORDER BY ", ""));
   }
 
   private static List<Term> keys(

@@ -46,7 +46,7 @@ public class SorterTest {
         new TextOrdering(false, false).write(keys.get(i), record);
         int keyLength = record.size();
         record.putNumber(i);
-        sorter.add(record.array(), 0, keyLength, record.size());
+        sorter.add(record.array(), keyLength, record.size());
       }
       Merge sorted = sorter.sorted();
       for (RecordReader record = sorted.next(); record != null; record = sorted.next()) {

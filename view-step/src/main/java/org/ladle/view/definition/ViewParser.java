@@ -1,69 +1,44 @@
 package org.ladle.view.definition;
 
 import static org.ladle.view.definition.Group.TEXT;
+import static org.ladle.view.definition.Refusals.unsupported;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.Parenthesis;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
-import net.sf.jsqlparser.parser.CCJSqlParser;
-import net.sf.jsqlparser.parser.CCJSqlParserUtil;
-import net.sf.jsqlparser.parser.ParseException;
-import net.sf.jsqlparser.parser.SimpleNode;
-import net.sf.jsqlparser.parser.TokenMgrException;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.schema.Table;
-import net.sf.jsqlparser.statement.Statements;
 import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.FromItem;
 import net.sf.jsqlparser.statement.select.Join;
-import net.sf.jsqlparser.statement.select.ParenthesedSelect;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.SelectItem;
-import net.sf.jsqlparser.statement.select.SetOperationList;
-import org.jspecify.annotations.Nullable;
 import org.ladle.core.LadleException;
 import org.ladle.view.definition.ParsedView.From;
 import org.ladle.view.definition.ParsedView.Name;
 
-/** Reads one view's SQL with JSqlParser, and refuses by name what cannot be maintained. */
+/** Finds the tables, columns and conditions in one view's SQL. */
 final class ViewParser {
   /** Stands around a column's number in printed expressions. PostgreSQL takes it in no text. */
   private static final String HOLE = "\0";
 
-  private static final Pattern QUOTED_OR_LINE_END =
-      Pattern.compile("'[^']*+'|\"[^\"]*+\"|--[^\\n]*+|\\n");
-
-  /**
-   * Past this depth of parentheses and CASEs, the library's thorough mode takes exponential time.
-   */
-  private static final int THOROUGH_DEPTH = 6;
-
-  private static final int MAX_DEPTH = 12;
-  private static final int MAX_CHARACTERS = 50_000;
   private static final int MAX_CONDITIONS = 500;
-  private static final Pattern NESTING =
-      Pattern.compile(
-          "'[^']*+'|\"[^\"]*+\"|--[^\\n]*+|(\\(|\\bcase\\b)|(\\)|(?<!\\.)\\bend\\b)",
-          Pattern.CASE_INSENSITIVE);
 
   private final ParsedView view = new ParsedView();
   private final List<Name> names = new ArrayList<>();
-  private final List<SimpleNode> nodes = new ArrayList<>();
 
   ParsedView parse(String sql) {
-    PlainSelect select = select(sql);
-    refuseClauses(select);
+    SyntaxTree tree = SyntaxTree.of(sql.replace(HOLE, ""));
+    PlainSelect select = Refusals.onlySelect(tree);
     List<Join> joins = select.getJoins() == null ? new ArrayList<>() : select.getJoins();
-    joins.forEach(ViewParser::refuseUnlessInner);
+    joins.forEach(Refusals::refuseUnlessInner);
     from(select.getFromItem());
     joins.forEach(join -> from(join.getRightItem()));
-    nodes.forEach(node -> makeHole(node.jjtGetValue()));
+    tree.parts.forEach(this::makeHole);
     select.getSelectItems().forEach(this::output);
     joins.forEach(join -> join.getOnExpressions().forEach(this::condition));
     if (select.getWhere() != null) {
@@ -73,117 +48,6 @@ final class ViewParser {
       throw new LadleException(TEXT.get("sql.too_many_conditions", MAX_CONDITIONS));
     }
     return view;
-  }
-
-  private PlainSelect select(String sql) {
-    if (sql.length() > MAX_CHARACTERS) {
-      throw new LadleException(TEXT.get("sql.too_long", MAX_CHARACTERS));
-    }
-    int depth = depth(sql);
-    if (depth > MAX_DEPTH) {
-      throw new LadleException(TEXT.get("sql.too_deep", MAX_DEPTH));
-    }
-    CCJSqlParser parser =
-        CCJSqlParserUtil.newParser(indented(sql.replace(HOLE, "")))
-            .withAllowComplexParsing(depth <= THOROUGH_DEPTH);
-    Statements statements;
-    try {
-      statements = parser.Statements();
-    } catch (ParseException | TokenMgrException e) {
-      String place = LadleException.describe(e).split("Was expecting", -1)[0];
-      throw new LadleException(TEXT.get("sql.unreadable", place.trim().replaceAll("\\s+", " ")), e);
-    }
-    if (statements.size() == 1 && statements.get(0) instanceof SetOperationList) {
-      throw unsupported(((SetOperationList) statements.get(0)).getOperation(0));
-    }
-    if (statements.size() != 1 || !(statements.get(0) instanceof PlainSelect)) {
-      throw new LadleException(TEXT.get("sql.not_select"));
-    }
-    collect((SimpleNode) parser.getASTRoot());
-    return (PlainSelect) statements.get(0);
-  }
-
-  private static int depth(String sql) {
-    int depth = 0;
-    int deepest = 0;
-    for (Matcher token = NESTING.matcher(sql); token.find(); ) {
-      depth += token.group(1) != null ? 1 : token.group(2) != null ? -1 : 0;
-      deepest = Math.max(deepest, depth);
-    }
-    return deepest;
-  }
-
-  /** The library takes empty lines for the end of a statement, unless they hold a space. */
-  private static String indented(String sql) {
-    Matcher matcher = QUOTED_OR_LINE_END.matcher(sql);
-    StringBuffer result = new StringBuffer();
-    while (matcher.find()) {
-      matcher.appendReplacement(result, matcher.group().equals("\n") ? "\n " : "$0");
-    }
-    return matcher.appendTail(result).toString();
-  }
-
-  /** The library's visitors leave out some kinds of expression; its syntax tree does not. */
-  private void collect(SimpleNode node) {
-    nodes.add(node);
-    for (int i = 0; i < node.jjtGetNumChildren(); i++) {
-      collect((SimpleNode) node.jjtGetChild(i));
-    }
-  }
-
-  private void refuseClauses(PlainSelect select) {
-    refuse(select.getWithItemsList(), "WITH");
-    refuse(select.getDistinct(), "DISTINCT");
-    refuse(select.getGroupBy(), "GROUP BY");
-    refuse(select.getHaving(), "HAVING");
-    refuse(select.getOrderByElements(), "ORDER BY");
-    refuse(select.getLimit(), "LIMIT");
-    refuse(select.getOffset(), "OFFSET");
-    refuse(select.getFetch(), "FETCH");
-    refuse(select.getIntoTables(), "INTO");
-    for (SimpleNode node : nodes) {
-      Object value = node.jjtGetValue();
-      if (value instanceof ParenthesedSelect
-          || (value instanceof PlainSelect && !value.equals(select))) {
-        throw new LadleException(TEXT.get("sql.subquery", value));
-      }
-    }
-    if (select.getFromItem() == null) {
-      throw new LadleException(TEXT.get("sql.not_select"));
-    }
-    String understood =
-        new PlainSelect()
-            .withSelectItems(select.getSelectItems())
-            .withFromItem(select.getFromItem())
-            .withJoins(select.getJoins())
-            .withWhere(select.getWhere())
-            .toString();
-    String whole = select.toString();
-    if (!whole.equals(understood)) {
-      throw unsupported(
-          whole.startsWith(understood) ? whole.substring(understood.length()) : whole);
-    }
-  }
-
-  private static void refuse(@Nullable Object clause, String name) {
-    if (clause != null) {
-      throw unsupported(name);
-    }
-  }
-
-  private static void refuseUnlessInner(Join join) {
-    if (join.isNatural() || !join.getUsingColumns().isEmpty()) {
-      throw new LadleException(TEXT.get("sql.needs_on", join.isNatural() ? "NATURAL" : "USING"));
-    }
-    String text = join.toString();
-    String kind = text.substring(0, text.indexOf(join.getRightItem().toString())).trim();
-    if (!kind.matches("((INNER |CROSS )?JOIN)?")) {
-      throw unsupported(kind);
-    }
-  }
-
-  private static LadleException unsupported(Object construct) {
-    return new LadleException(TEXT.get("sql.unsupported", construct.toString().trim()));
   }
 
   private void from(FromItem item) {
@@ -214,7 +78,7 @@ final class ViewParser {
             alias));
   }
 
-  private void makeHole(@Nullable Object value) {
+  private void makeHole(Object value) {
     if (!(value instanceof Column)) {
       return;
     }

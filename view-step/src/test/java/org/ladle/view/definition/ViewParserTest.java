@@ -3,6 +3,7 @@ package org.ladle.view.definition;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.List;
 import org.junit.Test;
 import org.ladle.core.LadleException;
 
@@ -29,6 +30,32 @@ public class ViewParserTest {
     assertThat(view.otherConditions)
         .map(Term::toString)
         .containsExactly("o.id > 1", "c.note <> '\n\n\n'");
+  }
+
+  @Test
+  public void commentsChangeNoTextAndCountForNoDepth() {
+    for (String comment :
+        List.of(
+            "/* it's */",
+            "/* 5\" */",
+            "/* -- */",
+            "-- it's\n",
+            "-- it's\r",
+            "/*" + "(".repeat(20) + "*/")) {
+      ParsedView view =
+          ParsedView.of("SELECT " + comment + " x || 'a\nb' AS \"y\"\n\n\n\nFROM a.t");
+      assertThat(view.outputs.get("y")).as(comment).hasToString("x || 'a\nb'");
+    }
+    String deep = "(".repeat(13) + "x" + ")".repeat(13);
+    refused("SELECT /* it's */ " + deep + " || 'a' AS y FROM a.t", "more than 12 deep");
+  }
+
+  @Test
+  public void escapeStringsStayAsWritten() {
+    for (String text : List.of("E'a\\nb'", "'a\\'", "'it''s'", "E'it''s'", "E'a\\\\'")) {
+      ParsedView view = ParsedView.of("SELECT " + text + " || 'a\nb' AS y FROM a.t");
+      assertThat(view.outputs.get("y")).hasToString(text + " || 'a\nb'");
+    }
   }
 
   @Test

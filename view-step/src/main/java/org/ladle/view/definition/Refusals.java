@@ -1,0 +1,85 @@
+package org.ladle.view.definition;
+
+import static org.ladle.view.definition.Group.TEXT;
+
+import java.util.List;
+import net.sf.jsqlparser.statement.Statements;
+import net.sf.jsqlparser.statement.select.Join;
+import net.sf.jsqlparser.statement.select.ParenthesedSelect;
+import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.SetOperationList;
+import org.jspecify.annotations.Nullable;
+import org.ladle.core.LadleException;
+
+/** Refuses by name the SQL that goes beyond select, project and inner join. */
+final class Refusals {
+  private Refusals() {}
+
+  /** The tree's one SELECT, which has no clause but FROM and WHERE. */
+  static PlainSelect onlySelect(SyntaxTree tree) {
+    Statements statements = tree.statements;
+    if (statements.size() == 1 && statements.get(0) instanceof SetOperationList) {
+      throw unsupported(((SetOperationList) statements.get(0)).getOperation(0));
+    }
+    if (statements.size() != 1 || !(statements.get(0) instanceof PlainSelect)) {
+      throw new LadleException(TEXT.get("sql.not_select"));
+    }
+    PlainSelect select = (PlainSelect) statements.get(0);
+    refuseClauses(select, tree.parts);
+    return select;
+  }
+
+  private static void refuseClauses(PlainSelect select, List<Object> parts) {
+    refuse(select.getWithItemsList(), "WITH");
+    refuse(select.getDistinct(), "DISTINCT");
+    refuse(select.getGroupBy(), "GROUP BY");
+    refuse(select.getHaving(), "HAVING");
+    refuse(select.getOrderByElements(), "ORDER BY");
+    refuse(select.getLimit(), "LIMIT");
+    refuse(select.getOffset(), "OFFSET");
+    refuse(select.getFetch(), "FETCH");
+    refuse(select.getIntoTables(), "INTO");
+    for (Object value : parts) {
+      if (value instanceof ParenthesedSelect
+          || (value instanceof PlainSelect && !value.equals(select))) {
+        throw new LadleException(TEXT.get("sql.subquery", value));
+      }
+    }
+    if (select.getFromItem() == null) {
+      throw new LadleException(TEXT.get("sql.not_select"));
+    }
+    String understood =
+        new PlainSelect()
+            .withSelectItems(select.getSelectItems())
+            .withFromItem(select.getFromItem())
+            .withJoins(select.getJoins())
+            .withWhere(select.getWhere())
+            .toString();
+    String whole = select.toString();
+    if (!whole.equals(understood)) {
+      throw unsupported(
+          whole.startsWith(understood) ? whole.substring(understood.length()) : whole);
+    }
+  }
+
+  private static void refuse(@Nullable Object clause, String name) {
+    if (clause != null) {
+      throw unsupported(name);
+    }
+  }
+
+  static void refuseUnlessInner(Join join) {
+    if (join.isNatural() || !join.getUsingColumns().isEmpty()) {
+      throw new LadleException(TEXT.get("sql.needs_on", join.isNatural() ? "NATURAL" : "USING"));
+    }
+    String text = join.toString();
+    String kind = text.substring(0, text.indexOf(join.getRightItem().toString())).trim();
+    if (!kind.matches("((INNER |CROSS )?JOIN)?")) {
+      throw unsupported(kind);
+    }
+  }
+
+  static LadleException unsupported(Object construct) {
+    return new LadleException(TEXT.get("sql.unsupported", construct.toString().trim()));
+  }
+}

@@ -1,5 +1,6 @@
 package org.ladle.view;
 
+import static java.util.stream.Collectors.toList;
 import static org.ladle.view.ViewSettings.ALGORITHM;
 import static org.ladle.view.ViewSettings.CONNECTION;
 import static org.ladle.view.ViewSettings.CONSISTENCY;
@@ -187,11 +188,11 @@ final class Planner {
                           TEXT.get("source.unknown", used, String.join(", ", sourceNames))));
       needed.add(catalogs.computeIfAbsent(source, this::catalog));
     }
-    List<SourceCatalog> open = new ArrayList<>();
-    needed.stream().distinct().forEach(catalog -> catalog.ifPresent(open::add));
-    return needed.contains(Optional.<SourceCatalog>empty())
-        ? Optional.empty()
-        : Optional.of(Resolver.resolve(name, parsed, algorithm, open));
+    if (!needed.stream().allMatch(Optional::isPresent)) {
+      return Optional.empty();
+    }
+    List<SourceCatalog> open = needed.stream().distinct().map(Optional::get).collect(toList());
+    return Optional.of(Resolver.resolve(name, parsed, algorithm, open));
   }
 
   private Optional<SourceCatalog> catalog(String source) {

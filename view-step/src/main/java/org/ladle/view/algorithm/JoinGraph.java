@@ -13,10 +13,8 @@ public final class JoinGraph {
   private final List<BitSet> neighbours = new ArrayList<>();
 
   /**
-   * Makes the graph.
-   *
-   * @param tables for each alias, the number of its table within the group
-   * @param joins pairs of aliases
+   * The tables hold, for each alias, the number of its table within the group. A join is a pair of
+   * aliases.
    */
   public JoinGraph(List<Integer> tables, List<int[]> joins) {
     this.tables = new ArrayList<>(tables);

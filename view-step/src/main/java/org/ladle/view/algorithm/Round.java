@@ -17,7 +17,7 @@ public final class Round {
   private final IntUnaryOperator turns;
 
   /**
-   * Makes a round.
+   * A round that takes its changes from the queue, and commits them to the warehouse.
    *
    * @param budget the most changes in one of Strobe's lists, and the most that a cut can move
    * @param turns picks who is next, from 0 to the given number of candidates less one

@@ -21,8 +21,13 @@ final class Strobe<R extends Rows<R>> implements ViewManager {
   private final View<R> view;
   private final ChangeQueue queue;
   private final Merge merge;
+
+  /** The most changes that one action list covers. */
   private final int budget;
+
+  /** Whether to hand in actions while queries are unanswered, which gives convergence only. */
   private final boolean atOnce;
+
   private final IntUnaryOperator turns;
 
   private final List<Query> unanswered = new ArrayList<>();
@@ -30,12 +35,6 @@ final class Strobe<R extends Rows<R>> implements ViewManager {
   private int taken;
   private int done;
 
-  /**
-   * Makes the manager.
-   *
-   * @param budget the most changes that one action list covers
-   * @param atOnce hand in actions while queries are unanswered, which gives convergence only
-   */
   Strobe(
       View<R> view,
       ChangeQueue queue,

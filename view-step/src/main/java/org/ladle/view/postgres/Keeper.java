@@ -12,7 +12,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.ladle.core.LadleException;
 import org.ladle.core.StopSignal;
-import org.ladle.view.definition.SourceTable;
 import org.ladle.view.definition.ViewDefinition;
 
 /** The operations on a group of views. After a failure it can only be closed. */
@@ -63,8 +62,7 @@ public final class Keeper implements AutoCloseable {
           Installation installation = new Installation(site, entries);
           installation.requireAllSources();
           List<String> stale = installation.staleSources();
-          site.workspace.reset();
-          site.workspace.begin();
+          site.workspace.beginAfresh();
           site.lockLedger();
           List<String> statements = installation.warehouseStatements();
           if (stale.isEmpty()
@@ -92,39 +90,15 @@ public final class Keeper implements AutoCloseable {
   /** Recomputes each view for the source states that it claims to show. It changes nothing. */
   public List<Comparison> verify() {
     List<Comparison> comparisons = new ArrayList<>();
-    installed(
-        entries -> {
-          try {
-            sharingPositions().forEach(views -> compare(entries, views, comparisons));
-          } catch (RebuildNeeded e) {
-            throw new LadleException(TEXT.get("verify.impossible", e.getMessage()), e);
-          }
-        });
+    installed(entries -> comparisons.addAll(new Inspection(site, entries).verify()));
     return comparisons;
   }
 
   /** Says what a round would find now. It changes nothing. */
   public List<String> backlog() {
     List<String> lines = new ArrayList<>();
-    installed(
-        entries -> {
-          Map<SourceTable, Long> rows = new HashMap<>();
-          try {
-            new LiveRound(site, entries, site.group.views(), commit -> {})
-                .visit()
-                .values()
-                .forEach(contact -> rows.putAll(contact.changedRows));
-            site.group.tables().forEach(t -> lines.add(waiting(t, rows.getOrDefault(t, 0L))));
-          } catch (RebuildNeeded e) {
-            lines.add(TEXT.get("backlog.rebuild", e.getMessage()));
-          }
-          site.rollback();
-        });
+    installed(entries -> lines.addAll(new Inspection(site, entries).backlog()));
     return lines;
-  }
-
-  private static String waiting(SourceTable table, long rows) {
-    return TEXT.get("backlog.table", table, rows);
   }
 
   /** Removes the group's views, and its capture from every source. The plan needs no views. */
@@ -148,7 +122,7 @@ public final class Keeper implements AutoCloseable {
   private void catchUp(Ledger.Entries entries, Consumer<Tally> commits) {
     Map<String, Contact> contacts = new HashMap<>();
     try {
-      for (List<ViewDefinition> views : sharingPositions()) {
+      for (List<ViewDefinition> views : site.plan.sharingPositions()) {
         LiveRound round = new LiveRound(site, entries, views, commits);
         contacts.putAll(round.visit());
         round.run();
@@ -159,22 +133,11 @@ public final class Keeper implements AutoCloseable {
       rebuild(entries, commits);
       return;
     }
-    prune(entries, contacts);
-  }
-
-  private List<List<ViewDefinition>> sharingPositions() {
-    List<List<ViewDefinition>> sets = new ArrayList<>();
-    if (site.group.consistency().movesViewsTogether()) {
-      sets.add(site.group.views());
-    } else {
-      site.group.views().forEach(view -> sets.add(Collections.singletonList(view)));
-    }
-    return sets;
+    Pruning.ofAllSources(site, entries, contacts);
   }
 
   private void rebuild(Ledger.Entries entries, Consumer<Tally> commits) {
-    site.workspace.reset();
-    site.workspace.begin();
+    site.workspace.beginAfresh();
     reload(entries, commits);
   }
 
@@ -182,51 +145,13 @@ public final class Keeper implements AutoCloseable {
     Reload reload = new Reload(site);
     Ledger.Entries entries = reload.run(old);
     commits.accept(reload.tally());
-    prune(entries, Collections.emptyMap());
+    Pruning.ofAllSources(site, entries, Collections.emptyMap());
     for (ViewDefinition view : site.group.views()) {
       site.begin();
       site.stored(view).dropOldIndexes(entries.load(view.name()));
       site.warehouse.commit();
     }
     site.workspace.reset();
-  }
-
-  /** Lets each source forget what the slowest view has committed, unless it is known to have. */
-  private void prune(Ledger.Entries entries, Map<String, Contact> contacts) {
-    for (Source source : site.sources()) {
-      Snapshot oldest =
-          site.group.views().stream()
-              .map(view -> entries.position(view.name(), source.name).applied)
-              .reduce((one, other) -> one.includes(other) ? other : one)
-              .get();
-      Contact contact = contacts.get(source.name);
-      if (contact == null || !contact.pruned.equals(oldest)) {
-        source.prune(oldest);
-      }
-    }
-  }
-
-  /** A table as of the views' position is the table now, less all changes since. */
-  private void compare(Ledger.Entries entries, List<ViewDefinition> views, List<Comparison> into) {
-    Workspace workspace = site.workspace;
-    LiveRound round = new LiveRound(site, entries, views, commit -> {});
-    round.visit();
-    workspace.reset();
-    workspace.begin();
-    int tag = workspace.newTag();
-    round.read(
-        source ->
-            source.capture.tables().forEach(t -> workspace.fillWhole(t, tag, source.session)));
-    for (ViewDefinition view : views) {
-      SqlRows expected =
-          Reload.joinAll(
-              view,
-              alias ->
-                  SqlRows.of(workspace, view, alias, "tag = " + tag)
-                      .minus(SqlRows.of(workspace, view, alias, "tag > 0")));
-      into.add(site.stored(view).compare(expected));
-    }
-    site.warehouse.rollback();
   }
 
   @Override

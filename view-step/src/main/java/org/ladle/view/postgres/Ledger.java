@@ -14,6 +14,7 @@ import org.ladle.core.LadleException;
 import org.ladle.database.Session;
 import org.ladle.database.Sql;
 import org.ladle.database.TableName;
+import org.ladle.view.definition.ViewDefinition;
 
 /** One group's rows in the three tables that Ladle keeps in the warehouse's schema. */
 final class Ledger {
@@ -178,9 +179,10 @@ final class Ledger {
   }
 
   /** Gives views new positions, by source. */
-  void advance(Entries entries, List<String> moving, Map<String, Position> to) {
+  void advance(Entries entries, List<ViewDefinition> moving, Map<String, Position> to) {
     List<String> rows = new ArrayList<>();
-    for (String view : moving) {
+    for (ViewDefinition definition : moving) {
+      String view = definition.name();
       to.forEach(
           (source, at) -> {
             if (!at.equals(entries.positions(view).put(source, at))) {

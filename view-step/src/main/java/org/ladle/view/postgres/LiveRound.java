@@ -1,7 +1,5 @@
 package org.ladle.view.postgres;
 
-import static java.util.stream.Collectors.toList;
-
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,8 +70,7 @@ final class LiveRound {
       Allowance allowance = new Allowance(site.plan, view, firstContacts.values());
       live.add(new LiveView(view, this, site, entries.load(view.name()), allowance));
     }
-    site.workspace.reset();
-    site.workspace.begin();
+    site.workspace.beginAfresh();
     read(source -> {});
     feeds.values().forEach(feed -> feed.limitTo(queue.last() + STROBE_BUDGET));
     IntUnaryOperator inTurn = candidates -> Math.floorMod(turn++, candidates);
@@ -90,8 +87,7 @@ final class LiveRound {
     Map<String, Position> positions = new LinkedHashMap<>();
     feeds.forEach((name, feed) -> positions.put(name, feed.positionAt(upTo)));
     actions.forEach(Action::apply);
-    site.ledger.advance(
-        entries, views.stream().map(ViewDefinition::name).collect(toList()), positions);
+    site.ledger.advance(entries, views, positions);
     site.warehouse.commit();
     tally.committed(startNanos, site.workspace);
     commits.accept(tally);

@@ -170,7 +170,7 @@ final class LiveView implements View<SqlRows> {
   }
 
   private SqlRows tagged(int alias, int tag) {
-    return SqlRows.of(workspace, view, alias, "tag = " + tag);
+    return SqlRows.tagged(workspace, view, alias, tag);
   }
 
   private SqlRows none(int alias) {

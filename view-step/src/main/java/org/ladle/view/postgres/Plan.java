@@ -1,10 +1,14 @@
 package org.ladle.view.postgres;
 
+import static java.util.stream.Collectors.toList;
+
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.ladle.core.step.Connector;
 import org.ladle.view.definition.Group;
+import org.ladle.view.definition.ViewDefinition;
 
 /** A group of views, with the databases that it lives in. It holds no connection. */
 public final class Plan {
@@ -32,6 +36,13 @@ public final class Plan {
     this.sources = Collections.unmodifiableMap(new LinkedHashMap<>(sources));
     this.rebuildPercent = rebuildPercent;
     this.lockTimeoutSeconds = lockTimeoutSeconds;
+  }
+
+  /** The sets of views that show the same source states. */
+  List<List<ViewDefinition>> sharingPositions() {
+    return group.consistency().movesViewsTogether()
+        ? Collections.singletonList(group.views())
+        : group.views().stream().map(Collections::singletonList).collect(toList());
   }
 
   public Group group() {

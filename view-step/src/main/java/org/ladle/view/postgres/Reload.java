@@ -1,12 +1,9 @@
 package org.ladle.view.postgres;
 
-import static java.util.stream.Collectors.toList;
 import static org.ladle.view.postgres.Site.TEXT;
 
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import org.ladle.core.LadleException;
 import org.ladle.view.definition.SourceTable;
 import org.ladle.view.definition.ViewDefinition;
@@ -40,7 +37,8 @@ final class Reload {
     Map<String, String> definitions = Definitions.of(site.group);
     for (ViewDefinition view : site.group.views()) {
       int load = old.load(view.name()) + 1;
-      SqlRows all = joinAll(view, alias -> SqlRows.of(site.workspace, view, alias, "tag = " + tag));
+      SqlRows all =
+          SqlRows.joinAll(view, alias -> SqlRows.tagged(site.workspace, view, alias, tag));
       site.stored(view).reload(all, load, tally);
       site.ledger.addView(entries, view.name(), definitions.getOrDefault(view.name(), ""), load);
     }
@@ -53,8 +51,7 @@ final class Reload {
               new Ledger.SourceEntry(
                   capture.schema(), capture.signature(), contact.structure, contact.contents));
         });
-    List<String> names = site.group.views().stream().map(ViewDefinition::name).collect(toList());
-    site.ledger.advance(entries, names, positions);
+    site.ledger.advance(entries, site.group.views(), positions);
     site.warehouse.commit();
     tally.committed(startNanos, site.workspace);
     return entries;
@@ -89,14 +86,5 @@ final class Reload {
       counter = position == null ? counter : Math.max(counter, position.counter);
     }
     return counter;
-  }
-
-  /** The join of the given rows of each alias. */
-  static SqlRows joinAll(ViewDefinition view, IntFunction<SqlRows> rowsOf) {
-    SqlRows all = rowsOf.apply(0);
-    for (int alias : view.graph(view.tables()).route(0)) {
-      all = all.join(rowsOf.apply(alias));
-    }
-    return all;
   }
 }

@@ -2,8 +2,6 @@ package org.ladle.view.postgres;
 
 import static org.ladle.view.postgres.Site.TEXT;
 
-import java.util.ArrayList;
-import java.util.List;
 import org.ladle.core.LadleException;
 import org.ladle.database.DatabaseException;
 import org.ladle.database.Session;
@@ -12,8 +10,6 @@ import org.ladle.view.definition.SourceTable;
 
 /** A connected source whose capture is installed. */
 final class Source {
-  private static final long BULKY_LOG_BYTES = 1 << 20;
-
   final String name;
   final Session session;
   final Capture capture;
@@ -75,12 +71,16 @@ final class Source {
         + " t";
   }
 
+  Session beginWriting() {
+    return session.begin(Session.Mode.WRITE, lockTimeoutSeconds);
+  }
+
   /**
    * Makes all that the source has shown so far survive a crash, after which it could otherwise hand
    * out the same transaction numbers again. Gives the new counter, which is above the given one.
    */
   long harden(long knownCounter) {
-    session.begin(Session.Mode.WRITE, lockTimeoutSeconds).set("synchronous_commit", "on");
+    beginWriting().set("synchronous_commit", "on");
     long counter =
         session.number(
             String.format(
@@ -88,47 +88,5 @@ final class Source {
                 capture.state(), knownCounter));
     session.commit();
     return counter;
-  }
-
-  /** Removes the log rows that the warehouse has committed for all views. */
-  void prune(Snapshot applied) {
-    session.begin(Session.Mode.WRITE, lockTimeoutSeconds).set("synchronous_commit", "off");
-    session.execute("UPDATE " + capture.state() + " SET pruned = '" + applied + "'");
-    List<String> bulky = new ArrayList<>();
-    for (SourceTable table : capture.tables()) {
-      String log = capture.log(table);
-      if (session.holds("pg_relation_size('" + log + "') > " + BULKY_LOG_BYTES)) {
-        bulky.add(log);
-      } else {
-        delete(log, applied);
-      }
-    }
-    session.commit();
-    for (String log : bulky) {
-      if (!truncate(log, applied)) {
-        session.begin(Session.Mode.WRITE, lockTimeoutSeconds);
-        delete(log, applied);
-        session.commit();
-      }
-    }
-  }
-
-  private void delete(String log, Snapshot applied) {
-    session.execute("DELETE FROM " + log + " WHERE NOT " + applied.lacks());
-  }
-
-  /** Empties a log at once, if nothing in it is needed and nobody is writing to it. */
-  private boolean truncate(String log, Snapshot applied) {
-    String unneeded = "NOT EXISTS (SELECT FROM " + log + " WHERE " + applied.lacks() + ")";
-    session.begin(Session.Mode.WRITE, lockTimeoutSeconds).set("enable_seqscan", "off");
-    if (session.holds(unneeded)
-        && !session.attempt(() -> session.execute("LOCK " + log + " NOWAIT"), "55P03").isPresent()
-        && session.holds(unneeded)) {
-      session.execute("TRUNCATE " + log);
-      session.commit();
-      return true;
-    }
-    session.rollback();
-    return false;
   }
 }

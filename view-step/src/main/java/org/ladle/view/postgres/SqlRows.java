@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.IntFunction;
 import org.ladle.database.Sql;
 import org.ladle.view.algorithm.Rows;
 import org.ladle.view.definition.AliasColumn;
@@ -55,6 +56,20 @@ final class SqlRows implements Rows<SqlRows> {
             condition,
             Sql.all(filters, f -> "(" + f.sql(c -> Columns.slot(table, c.column())) + ")"));
     return new SqlRows(view, new TreeSet<>(Collections.singleton(alias)), sql, true, true);
+  }
+
+  /** An alias's rows that have one tag. */
+  static SqlRows tagged(Workspace workspace, ViewDefinition view, int alias, int tag) {
+    return of(workspace, view, alias, "tag = " + tag);
+  }
+
+  /** The join of the given rows of each alias. */
+  static SqlRows joinAll(ViewDefinition view, IntFunction<SqlRows> rowsOf) {
+    SqlRows all = rowsOf.apply(0);
+    for (int alias : view.graph(view.tables()).route(0)) {
+      all = all.join(rowsOf.apply(alias));
+    }
+    return all;
   }
 
   /** Whether a filter looks at one alias only. */

@@ -77,6 +77,12 @@ final class Workspace {
     created.add(table);
   }
 
+  /** Starts a transaction in which the tables are empty. */
+  void beginAfresh() {
+    reset();
+    begin();
+  }
+
   /** Starts a transaction. Nothing tells the planner how many rows a tag has, so joins hash. */
   void begin() {
     session.begin(Session.Mode.WRITE, lockTimeoutSeconds);

@@ -1,7 +1,10 @@
 package org.ladle.assembly;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.apache.hop.core.HopEnvironment;
 import org.apache.hop.core.ICheckResult;
 import org.apache.hop.core.exception.HopException;
@@ -14,8 +17,8 @@ import org.apache.hop.pipeline.PipelineMeta;
 import org.apache.hop.pipeline.engines.local.LocalPipelineEngine;
 
 /**
- * Does what only Hop's editor offers. Arguments: {@code preview} or {@code review}, any NAME=VALUE,
- * and the file.
+ * Does what only Hop's editor offers. Arguments: {@code preview}, {@code review} or {@code stop},
+ * any NAME=VALUE, and the file. With {@code stop}, the run is stopped once that file is deleted.
  */
 final class HopDriver {
   private HopDriver() {}
@@ -37,8 +40,25 @@ final class HopDriver {
       review(meta, pipeline, metadata);
       System.exit(0);
     }
-    pipeline.setPreview(true);
-    pipeline.execute();
+    if (arguments[0].equals("stop")) {
+      File file = new File(meta.getFilename());
+      Executors.newSingleThreadScheduledExecutor()
+          .scheduleWithFixedDelay(
+              () -> {
+                if (!file.exists()) {
+                  pipeline.stopAll();
+                }
+              },
+              0,
+              50,
+              TimeUnit.MILLISECONDS);
+    }
+    pipeline.setPreview(arguments[0].equals("preview"));
+    try {
+      pipeline.execute();
+    } catch (HopException refused) {
+      System.exit(1);
+    }
     pipeline.waitUntilFinished();
     System.exit(pipeline.getErrors());
   }

@@ -32,6 +32,7 @@ final class TableEditor implements Editor {
   private static final int NUMBER_WIDTH = 36;
   private static final int CELL_PADDING = 36;
   private static final int WIDEST = 420;
+  private static final int SQL_WIDTH = 560;
 
   private final TableSetting setting;
   private final List<Wording> wordings = new ArrayList<>();
@@ -162,7 +163,7 @@ final class TableEditor implements Editor {
       }
       widths[c] =
           setting.columns().get(c - 1).kind() == Setting.Kind.SQL
-              ? WIDEST
+              ? SQL_WIDTH
               : Math.min(
                   WIDEST,
                   texts.stream().mapToInt(text -> gc.textExtent(text).x).max().orElse(0)

@@ -1,8 +1,5 @@
 package org.ladle.hop;
 
-import static org.ladle.hop.LadleMeta.MESSAGES;
-
-import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.hop.core.exception.HopTransformException;
 import org.apache.hop.core.row.IRowMeta;
@@ -12,11 +9,10 @@ import org.ladle.core.LadleException;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.step.Outlet;
 import org.ladle.core.step.RunContext;
+import org.ladle.host.Runs;
 
 /** Hop's side of one running copy. */
 final class HopRunContext implements RunContext {
-  private static final String ERROR_CODE = "LADLE001";
-
   private final LadleTransform transform;
   private final Inputs inputs;
   private final Outputs outputs;
@@ -65,7 +61,7 @@ final class HopRunContext implements RunContext {
       rejectedRowMeta = HopRows.rowMeta(layout, transform.getTransformName());
     }
     try {
-      transform.putError(rejectedRowMeta, row, 1, cause, column, ERROR_CODE);
+      transform.putError(rejectedRowMeta, row, 1, cause, column, Runs.ERROR_CODE);
     } catch (HopTransformException e) {
       throw new LadleException(LadleException.describe(e), e);
     }
@@ -95,17 +91,14 @@ final class HopRunContext implements RunContext {
     transform.logBasic(line);
   }
 
-  /** Hop has no level for warnings; Minimal is the one that is shown beside errors. */
+  /** Minimal is the level that is shown beside errors. */
   @Override
   public void warn(String line) {
-    transform.logMinimal(MESSAGES.get("warning", line));
+    transform.logMinimal(Runs.warning(line));
   }
 
   @Override
   public <T> T shared(String key, Class<T> type, Supplier<T> create) {
-    Map<String, Object> data = transform.getPipeline().getExtensionDataMap();
-    synchronized (data) {
-      return type.cast(data.computeIfAbsent("org.ladle." + key, absent -> create.get()));
-    }
+    return Runs.shared(transform.getPipeline().getExtensionDataMap(), key, type, create);
   }
 }

@@ -1,17 +1,14 @@
 package org.ladle.hop;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import org.apache.hop.core.Const;
 import org.apache.hop.core.database.DatabaseMeta;
 import org.apache.hop.core.exception.HopException;
 import org.apache.hop.core.exception.HopTransformException;
+import org.apache.hop.core.variables.IVariables;
 import org.apache.hop.metadata.api.IHopMetadataProvider;
 import org.apache.hop.pipeline.ModPartitioner;
 import org.apache.hop.pipeline.PipelineMeta;
@@ -28,6 +25,7 @@ import org.ladle.core.step.Copies;
 import org.ladle.core.step.Peer;
 import org.ladle.core.step.SortKey;
 import org.ladle.core.step.Surroundings;
+import org.ladle.host.Hops;
 
 /** A transform's place in its pipeline, in the editor or at the start of a run. */
 final class HopSurroundings implements Surroundings {
@@ -62,8 +60,13 @@ final class HopSurroundings implements Surroundings {
             copy.getMeta().values(),
             new HopVariables(copy),
             copy.getMetadataProvider());
-    surroundings.running = copy;
-    return surroundings;
+    return surroundings.askedBy(copy);
+  }
+
+  /** Hop hands a starting transform to all before it as their variables. Its stop is theirs too. */
+  HopSurroundings askedBy(@Nullable IVariables asker) {
+    running = asker instanceof ITransform copy ? copy : null;
+    return this;
   }
 
   /** Takes these for the incoming fields, where Hop is just working them out. */
@@ -204,13 +207,8 @@ final class HopSurroundings implements Surroundings {
   }
 
   private List<Peer> peers(Function<TransformMeta, List<TransformMeta>> neighbours) {
-    Set<TransformMeta> reached = new LinkedHashSet<>();
-    Deque<TransformMeta> open = new ArrayDeque<>(List.of(transform));
-    while (!open.isEmpty()) {
-      neighbours.apply(open.pop()).stream().filter(reached::add).forEach(open::add);
-    }
     List<Peer> peers = new ArrayList<>();
-    for (TransformMeta other : reached) {
+    for (TransformMeta other : Hops.reach(transform, neighbours)) {
       if (other.getTransform() instanceof LadleMeta meta) {
         peers.add(new Peer(meta.step().id(), other.getName(), meta.settings(variables)));
       }

@@ -16,6 +16,8 @@ import org.apache.hop.ui.core.widget.TextVar;
 import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.CCombo;
 import org.eclipse.swt.events.SelectionListener;
+import org.eclipse.swt.layout.FormAttachment;
+import org.eclipse.swt.layout.FormData;
 import org.eclipse.swt.widgets.Composite;
 import org.eclipse.swt.widgets.Shell;
 import org.eclipse.swt.widgets.Table;
@@ -65,6 +67,8 @@ record HopWidgets(IVariables variables, IHopMetadataProvider metadata, Runnable 
     var line =
         new MetaSelectionLine<>(
             variables, metadata, DatabaseMeta.class, parent, SWT.NONE, null, help, true);
+    // It is centred on its label, which is empty here, and would lose its upper edge.
+    ((FormData) line.getwCombo().getLayoutData()).top = new FormAttachment(0);
     for (ToolItem button : line.getwToolBar().getItems()) {
       button.addListener(
           SWT.Selection,

@@ -155,7 +155,9 @@ abstract class LadleMeta extends BaseTransformMeta<ITransform, ITransformData> {
     try {
       Engines.refuseBeam(variables);
       Surroundings surroundings =
-          designing(pipeline, getParentTransformMeta(), variables, metadata).given(input);
+          designing(pipeline, getParentTransformMeta(), variables, metadata)
+              .askedBy(variables)
+              .given(input);
       RowLayout output =
           step.output(surroundings, input, Optional.ofNullable(next).map(TransformMeta::getName));
       row.setValueMetaList(HopRows.rowMeta(output, name).getValueMetaList());

@@ -28,7 +28,7 @@ record SortTransform(
         && pipeline.findNextTransforms(previous.get(0)).size() == 1) {
       TransformMeta sort = previous.get(0);
       ITransformMeta changed = SortRows.by(keys, sort.getTransform(), metadata);
-      change(sort, false, () -> sort.setTransform(changed));
+      change(sort, () -> sort.setTransform(changed));
     } else {
       String name = pipeline.getAlternativeTransformName(SortRows.plugin().getName());
       var sort = new TransformMeta(name, SortRows.by(keys, null, metadata));
@@ -55,7 +55,6 @@ record SortTransform(
   private void redirect(TransformMeta from, TransformMeta sort) {
     change(
         from,
-        true,
         () -> {
           for (IStream stream : from.getTransform().getTransformIOMeta().getTargetStreams()) {
             if (transform.equals(stream.getTransformMeta())) {
@@ -67,26 +66,33 @@ record SortTransform(
             from.getTransformErrorMeta().setTargetTransform(sort);
           }
         });
+    joinUndo();
     PipelineHopMeta old = pipeline.findPipelineHop(from, transform);
     undo.addUndoDelete(
-        pipeline, new PipelineHopMeta[] {old}, new int[] {pipeline.indexOfPipelineHop(old)}, true);
+        pipeline, new PipelineHopMeta[] {old}, new int[] {pipeline.indexOfPipelineHop(old)});
+    joinUndo();
     pipeline.removePipelineHop(old);
     connect(from, sort);
   }
 
-  private void change(TransformMeta changed, boolean withTheLast, Runnable change) {
+  private void change(TransformMeta changed, Runnable change) {
     TransformMeta[] before = {(TransformMeta) changed.clone()};
     change.run();
     changed.setChanged();
     TransformMeta[] after = {(TransformMeta) changed.clone()};
-    undo.addUndoChange(
-        pipeline, before, after, new int[] {pipeline.indexOfTransform(changed)}, withTheLast);
+    undo.addUndoChange(pipeline, before, after, new int[] {pipeline.indexOfTransform(changed)});
   }
 
   private void connect(TransformMeta from, TransformMeta to) {
     var hop = new PipelineHopMeta(from, to);
     pipeline.addPipelineHop(hop);
     undo.addUndoNew(
-        pipeline, new PipelineHopMeta[] {hop}, new int[] {pipeline.indexOfPipelineHop(hop)}, true);
+        pipeline, new PipelineHopMeta[] {hop}, new int[] {pipeline.indexOfPipelineHop(hop)});
+    joinUndo();
+  }
+
+  /** Undoes the last change together with the one before. Hop drops its own argument for that. */
+  private void joinUndo() {
+    pipeline.viewThisUndo().setNextAlso(true);
   }
 }

@@ -1,7 +1,6 @@
 package org.ladle.kettle.build;
 
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -18,9 +17,12 @@ import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 
 /**
  * Adds what metadata injection needs to a module's compiled meta classes, from their declarations:
@@ -64,10 +66,7 @@ public final class InjectionMembers {
 
   private static void complete(Host host, ClassNode type, Path file)
       throws IOException, ReflectiveOperationException {
-    Class<?> loaded = Class.forName(Type.getObjectType(type.name).getClassName());
-    Method stepOfMeta = loaded.getSuperclass().getDeclaredMethod("step");
-    stepOfMeta.setAccessible(true);
-    Step step = (Step) stepOfMeta.invoke(loaded.getConstructor().newInstance());
+    Step step = stepOf(type);
     String prefix = step.id() + ".injection.";
     addMembers(host, type, InjectedSetting.of(step.form()), prefix);
     ClassWriter writer = new ClassWriter(0);
@@ -78,6 +77,19 @@ public final class InjectionMembers {
       addLabels(
           file.resolveSibling("messages/messages_" + locale + ".properties"), step.form(), prefix);
     }
+  }
+
+  /** The step that the meta's constructor makes. Making the meta itself would start its host. */
+  private static Step stepOf(ClassNode meta) throws ReflectiveOperationException {
+    for (MethodNode method : meta.methods) {
+      for (AbstractInsnNode instruction : method.instructions) {
+        if (method.name.equals("<init>") && instruction.getOpcode() == Opcodes.NEW) {
+          String name = Type.getObjectType(((TypeInsnNode) instruction).desc).getClassName();
+          return Class.forName(name).asSubclass(Step.class).getConstructor().newInstance();
+        }
+      }
+    }
+    throw new IllegalStateException(meta.name + " must pass a new step to its superclass");
   }
 
   private static void addMembers(

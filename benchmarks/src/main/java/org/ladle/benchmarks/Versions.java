@@ -58,7 +58,7 @@ final class Versions {
     out.writeInt(rows.length);
     for (long row : rows) {
       out.writeLong(rowId(row) << Integer.SIZE | key(row));
-      out.writeByte((int) ((row >> ID_BITS) % SECONDS));
+      out.writeByte(second(row));
     }
   }
 
@@ -77,9 +77,16 @@ final class Versions {
   }
 
   private static String checksum(LongStream rows) {
-    LongSummaryStatistics cubes =
-        rows.map(Versions::rowId).map(id -> id * id * id).summaryStatistics();
-    return cubes.getCount() + " rows with checksum " + cubes.getSum();
+    LongSummaryStatistics terms = rows.map(Versions::term).summaryStatistics();
+    return terms.getCount() + " rows with checksum " + terms.getSum();
+  }
+
+  private static long term(long row) {
+    return rowId(row) * rowId(row) * rowId(row) + (long) key(row) * key(row) + second(row);
+  }
+
+  private static int second(long row) {
+    return (int) ((row >> ID_BITS) % SECONDS);
   }
 
   private static int key(long row) {

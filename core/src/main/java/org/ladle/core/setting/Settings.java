@@ -7,7 +7,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.ladle.core.LadleException;
 import org.ladle.core.Messages;
 import org.ladle.core.Names;
@@ -98,16 +97,7 @@ public final class Settings {
 
   /** Reports unknown elements, unresolved variables, illegal values and missing ones. */
   public void check(Problems problems) {
-    checkUnknown(problems::add);
-    for (Setting<?> setting : form.scalars()) {
-      checkValue(setting, text -> problems.add(setting, text));
-    }
-    for (TableSetting table : form.tables()) {
-      List<SettingValues> rows = applies(table) ? values.rows(table) : Collections.emptyList();
-      for (int i = 0; i < rows.size(); i++) {
-        reading(rows.get(i)).checkRow(table, i + 1, problems);
-      }
-    }
+    new SettingsCheck(this, problems).run();
   }
 
   /** The settings that hold a value of their own, although they do not apply. */
@@ -123,38 +113,7 @@ public final class Settings {
     return idle;
   }
 
-  private void checkRow(TableSetting table, int number, Problems problems) {
-    checkUnknown(text -> problems.add(table, text));
-    Setting<?> first = table.columns().get(0);
-    if (!values.text(first).isEmpty() && isBlank(first)) {
-      // A variable that is set to nothing switches its row off.
-      return;
-    }
-    for (Setting<?> column : table.columns()) {
-      String label = form.label(table, column);
-      checkValue(
-          column,
-          text -> problems.add(table, Messages.CORE.get("problem.cell", number, label, text)));
-    }
-  }
-
-  private void checkUnknown(Consumer<String> report) {
-    for (String name : values.unknown().keySet()) {
-      report.accept(Messages.CORE.get("setting.unknown", name));
-    }
-  }
-
-  private void checkValue(Setting<?> setting, Consumer<String> report) {
-    try {
-      if (applies(setting) && !read(setting).isPresent() && setting.isRequired()) {
-        report.accept(Messages.CORE.get("value.missing"));
-      }
-    } catch (LadleException e) {
-      report.accept(LadleException.describe(e));
-    }
-  }
-
-  private boolean isBlank(Setting<?> setting) {
+  boolean isBlank(Setting<?> setting) {
     try {
       return expanded(setting).isEmpty();
     } catch (LadleException unresolved) {
@@ -162,7 +121,8 @@ public final class Settings {
     }
   }
 
-  private <T> Optional<T> read(Setting<T> setting) {
+  /** The value whether or not the setting applies. A bad one throws. */
+  <T> Optional<T> read(Setting<T> setting) {
     String text = expanded(setting);
     return text.isEmpty() ? setting.fallback() : Optional.of(setting.parse(text));
   }

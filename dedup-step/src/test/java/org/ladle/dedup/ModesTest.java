@@ -18,6 +18,7 @@ import static org.ladle.dedup.Filters.tieBreaker;
 
 import java.sql.Timestamp;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.junit.Test;
@@ -39,6 +40,30 @@ public class ModesTest {
         .containsExactly("new");
     assertThat(filter(BY_ID + UNSORTED).feed(T, newer, old).run().column("v"))
         .containsExactly("new");
+  }
+
+  @Test
+  public void eachModeGivesTheTableInTheManual() {
+    assertThat(manualsExample("")).containsExactly("duplicate", null, null, "duplicate", null);
+    assertThat(manualsExample(tag("mode", "full_delivery")))
+        .containsExactly("stale", "stale", "stale", "duplicate", null);
+    assertThat(manualsExample(groups("g")))
+        .containsExactly("stale", "stale", null, "duplicate", null);
+  }
+
+  private static Object[] manualsExample(String mode) {
+    MemoryHost host =
+        filter(mode + BY_ID + tieBreaker("n", "highest") + UNSORTED + FLAG)
+            .feed(
+                STAGE,
+                row("a", "", at(9), "north", 1L),
+                row("b", "", at(9), "north", 2L),
+                row("c", "", at(9), "south", 3L),
+                row("a", "", at(10), "north", 4L),
+                row("a", "", at(10), "north", 5L))
+            .run();
+    host.emitted.sort(Comparator.comparing(row -> (Long) row[4]));
+    return host.column("duplicate_reason").toArray();
   }
 
   @Test

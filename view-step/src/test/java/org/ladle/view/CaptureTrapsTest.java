@@ -153,6 +153,37 @@ public class CaptureTrapsTest {
   }
 
   @Test
+  public void usedColumnsTypeChangesOnlyAfterAnUninstall() {
+    String alter = "ALTER TABLE orders ALTER total TYPE numeric(5,1)";
+    rig.customersAndOrders().install();
+
+    assertThatThrownBy(() -> rig.b.execute(alter)).rootCause().hasMessageContaining("cannot alter");
+    rig.run("uninstall");
+    rig.b.execute(alter);
+
+    assertThat(rig.states("install", "v")).containsExactly(List.of("Ann|5.0"));
+  }
+
+  @Test
+  public void droppedPrimaryKeyThatAViewReliedOnIsNoticed() {
+    rig.customersAndOrders().view("w", "SELECT id FROM b.orders").install();
+
+    rig.b.execute("ALTER TABLE orders DROP CONSTRAINT orders_pkey");
+
+    failsUntilInstalledAgain("Ann|5");
+  }
+
+  @Test
+  public void rowsDeletedFromALogAreFoundByVerify() {
+    rig.customersAndOrders().install();
+
+    rig.b.execute("UPDATE orders SET total = 6; DELETE FROM " + Rig.capture(rig.b) + ".log_1");
+
+    assertThatThrownBy(() -> rig.run("verify")).hasMessageContaining("missing: 1, extra: 1");
+    assertThat(rig.states("rebuild", "v")).containsExactly(List.of("Ann|6"));
+  }
+
+  @Test
   public void droppedTriggerIsNoticed() {
     rig.customersAndOrders().install();
     rig.b.execute("DROP TRIGGER " + Rig.capture(rig.b) + "_1_update ON orders");

@@ -119,6 +119,21 @@ public class OperationsTest {
   }
 
   @Test
+  public void ownIndexesAndGrantsOutlastARebuildAndANewFilter() {
+    rig.customersAndOrders().view("w", "SELECT total FROM b.orders").install();
+    rig.warehouse.execute("CREATE INDEX mine ON ladle_rows_w (total); GRANT SELECT ON w TO PUBLIC");
+
+    rig.run("rebuild");
+    rig.view("w", "SELECT total FROM b.orders WHERE total > 9").install();
+
+    assertThat(rig.rows("w")).isEmpty();
+    assertThat(
+            rig.warehouse.rows(
+                "SELECT to_regclass('mine'), has_table_privilege('public', 'w', 'SELECT')"))
+        .containsExactly("mine|t");
+  }
+
+  @Test
   public void uninstallLeavesNothingEvenAfterTablesWereRenamed() {
     List<List<String>> before = objects(rig.customersAndOrders());
     rig.install();

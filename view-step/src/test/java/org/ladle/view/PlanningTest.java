@@ -73,6 +73,7 @@ public class PlanningTest {
         "SELECT rank() OVER (ORDER BY total) AS s" + JOINED, "a window function",
         "SELECT generate_series(1, o.id) AS s" + JOINED, "a set of rows",
         "SELECT random() AS s" + JOINED, "random() is not immutable",
+        "SELECT to_char(total, '9') AS s" + JOINED, "to_char(total, '9') is not immutable",
         "SELECT since::date AS s" + JOINED, "since::date is not immutable",
         "SELECT name" + JOINED + " WHERE since < now()", "since < now() is not immutable",
         "SELECT name" + JOINED + " WHERE since < 'Today'", "since < 'Today' is not immutable",

@@ -20,6 +20,7 @@ import org.objectweb.asm.tree.ClassNode;
 /** The checkout and its steps, found by looking, so that a new module is covered by itself. */
 final class Project {
   static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
+  static final Path RELEASED = ROOT.resolve("checks/src/test/released");
 
   private Project() {}
 

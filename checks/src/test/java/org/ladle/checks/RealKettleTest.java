@@ -80,6 +80,7 @@ public class RealKettleTest {
                 "-DKETTLE_HOME=" + folder.newFolder("home"),
                 "-DKETTLE_PLUGIN_BASE_FOLDERS=" + folder.newFolder("plugins"),
                 "-DKETTLE_PLUGIN_CLASSES=" + String.join(",", Project.metaClasses()),
+                "-Dladle.released=" + Project.RELEASED,
                 "org.junit.runner.JUnitCore"));
     sources.stream()
         .map(source -> source.getFileName().toString())

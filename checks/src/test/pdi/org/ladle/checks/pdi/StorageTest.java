@@ -2,6 +2,8 @@ package org.ladle.checks.pdi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -88,6 +90,21 @@ public class StorageTest {
   @Test
   public void settingsSurviveAFile() throws Exception {
     assertAllHold(savedAndOpened(), "dwh", "target");
+  }
+
+  @Test
+  public void kettleSavesEverySettingOfAReleasedFileAsItWas() throws Exception {
+    Path file = Path.of(System.getProperty("ladle.released"), "0.1.0.ktr");
+
+    TransMeta opened = new TransMeta(file.toString());
+
+    assertThat(opened.getSteps()).isNotEmpty();
+    for (StepMeta step : opened.getSteps()) {
+      String saved = Files.readString(file).split(step.getName() + "<", 2)[1];
+      assertThat(Canvas.ladle(step).getXML().lines())
+          .containsExactlyInAnyOrderElementsOf(
+              saved.split("</copies>\\R| *<GUI>", 3)[1].lines().toList());
+    }
   }
 
   @Test

@@ -11,6 +11,7 @@ import org.pentaho.di.core.CheckResultInterface;
 import org.pentaho.di.core.SQLStatement;
 import org.pentaho.di.core.database.DatabaseMeta;
 import org.pentaho.di.core.exception.KettleException;
+import org.pentaho.di.core.row.RowMetaInterface;
 import org.pentaho.di.trans.DatabaseImpact;
 import org.pentaho.di.trans.step.StepMeta;
 import org.pentaho.di.trans.step.errorhandling.StreamInterface;
@@ -161,6 +162,30 @@ public class DesignTest {
     assertThat(filter.getStepIOMeta().findTargetStream(gone)).isNotNull();
 
     assertThat(filter.cleanAfterHopFromRemove(gone)).isTrue();
+    assertThat(filter.getXML()).doesNotContain("gone");
+  }
+
+  @Test
+  @SuppressWarnings("deprecation")
+  public void fieldsAlsoComeFromTheOnlyFormThatKettle11Calls() throws Exception {
+    StepMeta filter = canvas.filter("<action>flag</action>");
+    canvas.hops(canvas.csv("csv", false), filter);
+    RowMetaInterface row = canvas.meta.getPrevStepFields(filter);
+
+    filter.getStepMetaInterface().getFields(row, "filter", null, null, canvas.meta);
+
+    assertThat(row.getFieldNames()).containsExactly("id", "ts", "is_duplicate", "duplicate_reason");
+  }
+
+  @Test
+  public void targetIsAlsoClearedWhereKettleDoesNotSayWhichHopItRemoved() throws Exception {
+    StepMeta filter = canvas.filter("<action>route</action><discard_to>gone</discard_to>");
+    canvas.hops(filter, canvas.dummy("gone")).meta.getTransHop(0).setEnabled(false);
+    assertThat(filter.getStepMetaInterface().cleanAfterHopFromRemove()).isFalse();
+
+    canvas.meta.removeTransHop(0);
+
+    assertThat(filter.getStepMetaInterface().cleanAfterHopFromRemove()).isTrue();
     assertThat(filter.getXML()).doesNotContain("gone");
   }
 

@@ -180,6 +180,22 @@ public abstract class LadleMeta extends BaseStepMeta implements StepMetaInterfac
       Repository repository,
       IMetaStore metaStore)
       throws KettleStepException {
+    getFields(row, name, info, next, space);
+  }
+
+  /**
+   * The one form that every Kettle calls. In place of the longer one, version 11 calls a form with
+   * a Bowl; to declare that would break older versions, whose reflection cannot load the type.
+   */
+  @Override
+  @SuppressWarnings("deprecation")
+  public void getFields(
+      RowMetaInterface row,
+      String name,
+      RowMetaInterface[] info,
+      @Nullable StepMeta next,
+      @Nullable VariableSpace space)
+      throws KettleStepException {
     try {
       TransMeta transMeta =
           transformation().orElseThrow(() -> new LadleException(Texts.get("step.detached")));
@@ -258,6 +274,20 @@ public abstract class LadleMeta extends BaseStepMeta implements StepMetaInterfac
     SettingValues before = values();
     setValues(targetHops().targets().removed(to.getName()));
     return !values().equals(before);
+  }
+
+  /** Kettle 8.1 does not say which hop it has removed. */
+  @Override
+  public boolean cleanAfterHopFromRemove() {
+    boolean changed = false;
+    for (StreamInterface stream : getStepIOMeta().getTargetStreams()) {
+      StepMeta to = stream.getStepMeta();
+      if (to != null
+          && to.getParentTransMeta().findTransHop(getParentStepMeta(), to, true) == null) {
+        changed |= cleanAfterHopFromRemove(to);
+      }
+    }
+    return changed;
   }
 
   @Override

@@ -38,6 +38,8 @@ public class TransMeta implements VariableSpace, UndoInterface {
 
   public native TransHopMeta findTransHop(StepMeta from, StepMeta to);
 
+  public native TransHopMeta findTransHop(StepMeta from, StepMeta to, boolean disabledToo);
+
   public native void addTransHop(TransHopMeta hop);
 
   public native int indexOfTransHop(TransHopMeta hop);

@@ -43,6 +43,14 @@ public class BaseStepMeta implements Cloneable {
       String name,
       RowMetaInterface[] info,
       StepMeta next,
+      VariableSpace space)
+      throws KettleStepException;
+
+  public native void getFields(
+      RowMetaInterface row,
+      String name,
+      RowMetaInterface[] info,
+      StepMeta next,
       VariableSpace space,
       Repository repository,
       IMetaStore metaStore)

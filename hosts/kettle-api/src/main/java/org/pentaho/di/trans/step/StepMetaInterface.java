@@ -15,6 +15,9 @@ public interface StepMetaInterface {
 
   DatabaseMeta[] getUsedDatabaseConnections();
 
+  boolean cleanAfterHopFromRemove();
+
+  /** Not in 8.1: implement it, and call it only on Ladle's own classes. */
   boolean cleanAfterHopFromRemove(StepMeta to);
 
   StepIOMetaInterface getStepIOMeta();

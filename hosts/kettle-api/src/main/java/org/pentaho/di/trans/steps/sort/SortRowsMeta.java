@@ -20,6 +20,9 @@ public class SortRowsMeta extends BaseStepMeta implements StepMetaInterface {
   public native StepDataInterface getStepData();
 
   @Override
+  public native boolean cleanAfterHopFromRemove();
+
+  @Override
   public native boolean cleanAfterHopFromRemove(StepMeta to);
 
   public native void allocate(int fields);

@@ -14,8 +14,10 @@ import org.ladle.core.step.RunContext;
 import org.ladle.core.step.Surroundings;
 import org.ladle.kettle.KettleSurroundings;
 import org.pentaho.di.core.exception.KettleException;
+import org.pentaho.di.core.row.RowMeta;
 import org.pentaho.di.trans.Trans;
 import org.pentaho.di.trans.TransMeta;
+import org.pentaho.di.trans.step.RemoteStep;
 import org.pentaho.di.trans.step.StepAdapter;
 import org.pentaho.di.trans.step.StepErrorMeta;
 import org.pentaho.di.trans.step.StepInterface;
@@ -156,6 +158,17 @@ public class StopsTest {
     runAndAwaitLoader();
 
     assertStoppedWithoutError();
+  }
+
+  @Test
+  public void rowsFromAnotherServerAreRefusedAsItsFailureWouldLookLikeTheirEnd() throws Exception {
+    StepMeta gather = canvas.dummy("gather");
+    gather
+        .getRemoteInputSteps()
+        .add(new RemoteStep("", "", "0", "far", 0, "gather", 0, "a", "b", 0, false, new RowMeta()));
+    canvas.hops(gather, loader(context -> {}));
+
+    assertThat(canvas.refusal()).contains("from another server", "Write the rows to a table");
   }
 
   @Test

@@ -31,7 +31,11 @@ final class Neighbours {
   }
 
   boolean hasInput() {
-    return !previous(self).isEmpty() || !self.getRemoteInputSteps().isEmpty();
+    return !previous(self).isEmpty() || hasRemoteInput(self);
+  }
+
+  private static boolean hasRemoteInput(StepMeta step) {
+    return !step.getRemoteInputSteps().isEmpty();
   }
 
   /** The steps that enabled hops lead to, without the error hop. */
@@ -94,17 +98,21 @@ final class Neighbours {
   }
 
   Copies copies() {
-    boolean onCluster =
-        self.isClustered()
-            || (transMeta.isSlaveTransformation()
-                && !"1".equals(transMeta.getVariable("Internal.Cluster.Size")));
-    if (self.getCopies() <= 1 && !onCluster) {
+    if (self.getCopies() <= 1 && !runsOnSeveralServers()) {
       return Copies.ONE;
     }
     return partitionField(self)
         .filter(field -> arrivesPartitioned(self, field))
         .map(Copies::partitionedOn)
         .orElse(Copies.UNPARTITIONED);
+  }
+
+  /** Kettle calls the master's part of a clustered run a slave transformation too. */
+  private boolean runsOnSeveralServers() {
+    return self.isClustered()
+        || (transMeta.isSlaveTransformation()
+            && !"Y".equals(transMeta.getVariable("Internal.Cluster.Master"))
+            && !"1".equals(transMeta.getVariable("Internal.Cluster.Size")));
   }
 
   /**
@@ -149,6 +157,12 @@ final class Neighbours {
     List<String> faults = new ArrayList<>();
     if (transMeta.getTransformationType() != TransMeta.TransformationType.Normal) {
       faults.add(Texts.get("hop.engine"));
+    }
+    // A socket that a failed server closes looks like the end of its rows. A partitioned step is
+    // a filter, which commits nothing.
+    if (!self.isPartitioned()
+        && (hasRemoteInput(self) || upstream().stream().anyMatch(Neighbours::hasRemoteInput))) {
+      faults.add(Texts.get("hop.remote"));
     }
     // Only one copy would get the rejected rows, and the others would get the good ones.
     errorTarget()

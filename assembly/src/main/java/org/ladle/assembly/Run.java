@@ -32,14 +32,23 @@ final class Run {
     if (!process.waitFor(PATIENCE_MINUTES, TimeUnit.MINUTES)) {
       throw new IOException("The run did not end:\n" + kill().log());
     }
-    return new Outcome(process.exitValue(), new String(Files.readAllBytes(log), UTF_8));
+    return new Outcome(process.exitValue(), log());
+  }
+
+  /** What it has written so far. */
+  String log() throws IOException {
+    return new String(Files.readAllBytes(log), UTF_8);
+  }
+
+  Outcome kill() throws IOException, InterruptedException {
+    destroy();
+    return await();
   }
 
   /** Sends SIGKILL to the process, and to the JVM behind it if it is a launch script. */
-  Outcome kill() throws IOException, InterruptedException {
+  void destroy() {
     List<ProcessHandle> children = process.descendants().toList();
     children.forEach(ProcessHandle::destroyForcibly);
-    process.destroyForcibly().waitFor();
-    return await();
+    process.destroyForcibly().onExit().join();
   }
 }

@@ -49,6 +49,11 @@ final class Hosts {
 
   /** Runs {@code KettleDriver.java}, which does through Kettle's API what only Spoon offers. */
   static Outcome driveKettle(List<String> arguments) throws IOException, InterruptedException {
+    return startInKettle("KettleDriver.java", arguments).await();
+  }
+
+  /** Starts a source file of the test resources on PDI's class path. */
+  static Run startInKettle(String source, List<String> arguments) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Host.JAVA);
     command.addAll(Host.JAVA_OPTIONS);
@@ -56,9 +61,9 @@ final class Hosts {
       command.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");
     }
     command.addAll(List.of("-cp", "classes" + File.pathSeparator + "lib/*"));
-    command.add(TEST_CLASSES.resolve("KettleDriver.java").toString());
+    command.add(TEST_CLASSES.resolve(source).toString());
     command.addAll(arguments);
-    return pdi().start(command).await();
+    return pdi().start(command);
   }
 
   static Map<String, String> parameters(TestPostgres database) {

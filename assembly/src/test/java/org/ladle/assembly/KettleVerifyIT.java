@@ -26,7 +26,10 @@ public class KettleVerifyIT {
     for (Sample sample : Sample.selected()) {
       SampleRun run = new SampleRun(sample, pdi);
       setUp.add(run);
-      run.follow(sample.lines().stream().takeWhile(line -> !line.startsHost()).toList());
+      run.follow(
+          sample.lines().stream()
+              .takeWhile(line -> !line.startsHost() && !line.verb().equals("carte"))
+              .toList());
       List<String> first =
           sample.lines().stream().filter(Line::startsHost).findFirst().orElseThrow().words();
       for (Path file : Sample.files(".ktr")) {

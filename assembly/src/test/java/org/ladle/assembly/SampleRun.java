@@ -15,6 +15,7 @@ final class SampleRun implements AutoCloseable {
   private final Sample sample;
   private final Host host;
   private final Map<String, TestPostgres> databases = new HashMap<>();
+  private final Cartes cartes = new Cartes();
   private TestPostgres database;
   private String log = "";
 
@@ -33,6 +34,10 @@ final class SampleRun implements AutoCloseable {
         case "run" -> log = Hosts.succeeded(run(line.words()));
         case "fails" -> log = Hosts.failed(run(line.words()));
         case "log" -> assertThat(log).contains(line.text());
+        case "carte" -> {
+          Cartes.moveRowPorts(host.sample(Sample.name(sample.file().getParent())));
+          cartes.start(Integer.parseInt(line.text()));
+        }
         case "query" ->
             assertThat(database.rows(line.text()))
                 .as("%s after:%n%s", line.text(), log)
@@ -42,10 +47,11 @@ final class SampleRun implements AutoCloseable {
     }
   }
 
-  /** The connection's parameters, and one for each further database. */
+  /** The connection's parameters, one for each further database, and those of Carte. */
   Map<String, String> parameters(List<String> assignments) {
     Map<String, String> parameters = new HashMap<>(Hosts.parameters(database));
     databases.forEach((name, each) -> parameters.put(name, each.database()));
+    parameters.putAll(cartes.parameters());
     assignments.forEach(pair -> parameters.put(pair.split("=", 2)[0], pair.split("=", 2)[1]));
     return parameters;
   }
@@ -56,11 +62,14 @@ final class SampleRun implements AutoCloseable {
 
   private Outcome run(List<String> words) throws IOException, InterruptedException {
     String name = Sample.name(sample.beside(words.get(0)));
-    return host.start(host.sample(name), parameters(words.subList(1, words.size()))).await();
+    Outcome outcome =
+        host.start(host.sample(name), parameters(words.subList(1, words.size()))).await();
+    return new Outcome(outcome.exitCode(), outcome.log() + cartes.newLines());
   }
 
   @Override
   public void close() {
+    cartes.close();
     databases.values().forEach(TestPostgres::close);
   }
 }

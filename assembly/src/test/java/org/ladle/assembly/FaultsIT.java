@@ -25,7 +25,7 @@ public class FaultsIT extends OnAHost {
   private static final String ERRORS = "errors";
 
   public FaultsIT() {
-    super(Pdi.installation().isPresent() ? Runner.KETTLE : Runner.HOP);
+    super(Runner.best());
   }
 
   @Before

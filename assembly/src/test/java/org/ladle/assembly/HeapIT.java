@@ -9,7 +9,7 @@ import org.junit.Test;
  */
 public class HeapIT extends OnAHost {
   public HeapIT() {
-    super(Pdi.installation().isPresent() ? Runner.KETTLE : Runner.HOP);
+    super(Runner.best());
   }
 
   @Test

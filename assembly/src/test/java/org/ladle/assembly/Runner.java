@@ -40,6 +40,11 @@ enum Runner {
     }
   };
 
+  /** For a test that is too long to run twice: Kettle where there is one, else Hop. */
+  static Runner best() {
+    return Pdi.installation().isPresent() ? KETTLE : HOP;
+  }
+
   abstract Run start(Flow flow, Map<String, String> parameters, String... javaOptions)
       throws IOException;
 

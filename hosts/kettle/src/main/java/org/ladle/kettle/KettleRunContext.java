@@ -54,6 +54,18 @@ final class KettleRunContext implements RunContext {
     }
   }
 
+  /** The steps before this one would wait for ever on a full hop. */
+  void discardInput() {
+    try {
+      boolean more = true;
+      while (more && !step.isStopped()) {
+        more = step.getRow() != null;
+      }
+    } catch (KettleException e) {
+      throw failure(e);
+    }
+  }
+
   void endOutput() {
     targetHops.forEach(RowSet::setDone);
     step.setOutputDone();

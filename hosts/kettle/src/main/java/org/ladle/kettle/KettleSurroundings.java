@@ -171,7 +171,7 @@ public final class KettleSurroundings implements Surroundings {
   public Copies copies() {
     return runs.stream().anyMatch(KettleSurroundings::isCopiedMapping)
         ? Copies.UNPARTITIONED
-        : neighbours.copies();
+        : new Partitioning(transMeta, stepMeta).copies();
   }
 
   private static boolean isCopiedMapping(Trans run) {
@@ -217,6 +217,6 @@ public final class KettleSurroundings implements Surroundings {
 
   /** What Kettle itself would get wrong around this step, one text each. */
   List<String> hostFaults() {
-    return neighbours.faults(Targets.names(settings()));
+    return new HopFaults(transMeta, stepMeta).texts(Targets.names(settings()));
   }
 }

@@ -34,6 +34,11 @@ final class Neighbours {
     return !previous(self).isEmpty() || hasRemoteInput(self);
   }
 
+  /** Whether rows from another server can reach the step. */
+  boolean followsAnotherServer() {
+    return hasRemoteInput(self) || upstream().stream().anyMatch(Neighbours::hasRemoteInput);
+  }
+
   private static boolean hasRemoteInput(StepMeta step) {
     return !step.getRemoteInputSteps().isEmpty();
   }
@@ -97,84 +102,10 @@ final class Neighbours {
     return Optional.of(keys);
   }
 
-  Copies copies() {
-    if (self.getCopies() <= 1 && !runsOnSeveralServers()) {
-      return Copies.ONE;
-    }
-    return partitionField(self)
-        .filter(field -> arrivesPartitioned(self, field))
-        .map(Copies::partitionedOn)
-        .orElse(Copies.UNPARTITIONED);
-  }
-
-  /** Kettle calls the master's part of a clustered run a slave transformation too. */
-  private boolean runsOnSeveralServers() {
-    return self.isClustered()
-        || (transMeta.isSlaveTransformation()
-            && !"Y".equals(transMeta.getVariable("Internal.Cluster.Master"))
-            && !"1".equals(transMeta.getVariable("Internal.Cluster.Size")));
-  }
-
-  /**
-   * Whether rows really reach the step's copies by this field. Between steps of one partition
-   * schema they stay in their lane, whatever the field; and a step that deals rows out does so by
-   * the field of the first step after it.
-   */
-  private boolean arrivesPartitioned(StepMeta step, String field) {
-    for (StepMeta before : previous(step)) {
-      boolean lane = before.isPartitioned() && schema(before).equals(schema(step));
-      StepMeta decider = lane ? before : transMeta.findNextSteps(before).get(0);
-      if (!partitionField(decider).filter(field::equalsIgnoreCase).isPresent()
-          || (lane && !arrivesPartitioned(before, field))) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private static Optional<String> schema(StepMeta step) {
-    return Optional.ofNullable(step.getStepPartitioningMeta().getPartitionSchema())
-        .map(PartitionSchema::getName);
-  }
-
-  private static Optional<String> partitionField(StepMeta step) {
-    Partitioner partitioner =
-        step.isPartitioned() ? step.getStepPartitioningMeta().getPartitioner() : null;
-    return partitioner instanceof ModPartitioner
-        ? Optional.ofNullable(((ModPartitioner) partitioner).getFieldName())
-        : Optional.empty();
-  }
-
   /** Kettle's own method fills a cache that is not safe while steps start side by side. */
-  private List<StepMeta> previous(StepMeta step) {
+  List<StepMeta> previous(StepMeta step) {
     return transMeta.getSteps().stream()
         .filter(other -> transMeta.findNextSteps(other).contains(step))
         .collect(toList());
-  }
-
-  /** Hops that Kettle would serve wrongly, one text each. */
-  List<String> faults(List<String> targets) {
-    List<String> faults = new ArrayList<>();
-    if (transMeta.getTransformationType() != TransMeta.TransformationType.Normal) {
-      faults.add(Texts.get("hop.engine"));
-    }
-    // A socket that a failed server closes looks like the end of its rows. A partitioned step is
-    // a filter, which commits nothing.
-    if (!self.isPartitioned()
-        && (hasRemoteInput(self) || upstream().stream().anyMatch(Neighbours::hasRemoteInput))) {
-      faults.add(Texts.get("hop.remote"));
-    }
-    // Only one copy would get the rejected rows, and the others would get the good ones.
-    errorTarget()
-        .filter(target -> target.getCopies() > 1 && target.getCopies() != self.getCopies())
-        .ifPresent(target -> faults.add(Texts.get("hop.error_copies", target.getName())));
-    if (!targets.isEmpty() || errorTarget().isPresent()) {
-      for (StepMeta next : transMeta.findNextSteps(self)) {
-        if (next.isPartitioned() && !(self.isPartitioned() && schema(self).equals(schema(next)))) {
-          faults.add(Texts.get("hop.partitioned", next.getName()));
-        }
-      }
-    }
-    return faults;
   }
 }

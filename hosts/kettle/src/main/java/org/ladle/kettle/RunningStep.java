@@ -72,9 +72,9 @@ final class RunningStep extends BaseStep implements StepInterface {
     KettleRunContext context = new KettleRunContext(this, surroundings, stops);
     try {
       execution.run(context);
-      discardInput();
+      context.discardInput();
     } catch (StoppedException e) {
-      endStopped(stops);
+      endStopped(stops, context);
     } catch (RuntimeException e) {
       report(e);
       setErrors(getErrors() + 1);
@@ -85,27 +85,15 @@ final class RunningStep extends BaseStep implements StepInterface {
   }
 
   /** No error of this step; but neither it nor its transformation may show as finished. */
-  private void endStopped(Stops stops) {
+  private void endStopped(Stops stops, KettleRunContext context) {
     logMinimal(Texts.get("run.stopped"));
     if (stops.isSafeStop()) {
-      discardInput();
+      context.discardInput();
       setSafeStopped(true);
       setStopped(true);
       getTrans().setStopped(true);
     } else {
       stopAll();
-    }
-  }
-
-  /** The steps before this one would wait for ever on a full hop. */
-  private void discardInput() {
-    try {
-      boolean more = true;
-      while (more && !isStopped()) {
-        more = getRow() != null;
-      }
-    } catch (KettleException e) {
-      throw new LadleException(LadleException.describe(e), e);
     }
   }
 

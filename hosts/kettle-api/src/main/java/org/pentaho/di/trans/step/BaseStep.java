@@ -48,8 +48,6 @@ public class BaseStep implements VariableSpace, StepInterface {
 
   public native void setOutputDone();
 
-  public native int getRepartitioning();
-
   public native void stopAll();
 
   public native void setStopped(boolean stopped);

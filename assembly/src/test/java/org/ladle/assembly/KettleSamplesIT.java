@@ -8,7 +8,7 @@ import org.junit.runners.Parameterized;
 import org.junit.runners.Parameterized.Parameter;
 import org.junit.runners.Parameterized.Parameters;
 
-/** Every sample, from the Kettle zip, in Pan or Kitchen. */
+/** Every sample, from the Kettle zip, in Pan, Kitchen or Carte. */
 @RunWith(Parameterized.class)
 public class KettleSamplesIT {
   @Parameter public Sample sample;
@@ -22,7 +22,7 @@ public class KettleSamplesIT {
   public static void sayWhatIsSkipped() {
     if (Pdi.installation().isEmpty()) {
       System.out.println(
-          "PDI_HOME is not set: skipped the samples and host tests in Pan and Kitchen; Hop runs.");
+          "PDI_HOME is not set: skipped the samples and host tests in Pan, Kitchen and Carte.");
     }
   }
 

@@ -33,6 +33,7 @@ import org.w3c.dom.NodeList;
 @RunWith(Parameterized.class)
 public class ReleasedFilesTest {
   private static final Set<String> HOST_ELEMENTS = Set.of("name", "type", "copies", "GUI");
+  private static final List<LadleMeta> METAS = Project.metas();
 
   /** A setting or cell as it was read. Its path is that in the file, such as keys/key/name. */
   private record Value(String path, Setting<?> setting, String text) {}
@@ -59,7 +60,7 @@ public class ReleasedFilesTest {
       if (element.getTagName().matches("step|transform")) {
         String type = text(element, "type");
         Form form =
-            Project.metas().stream()
+            METAS.stream()
                 .map(LadleMeta::step)
                 .filter(step -> step.id().equals(type))
                 .findAny()

@@ -12,7 +12,9 @@ import org.junit.Test;
 public class ReleasedPipelineTest {
   @Test
   public void hopSavesEverySettingOfAReleasedFileAsItWas() throws Exception {
-    Path file = Path.of("../../checks/src/test/released/0.1.0.hpl").toAbsolutePath().normalize();
+    Path file =
+        Path.of(System.getProperty("basedir"), "../../checks/src/test/released/0.1.0.hpl")
+            .normalize();
 
     var opened = new PipelineMeta(file.toString(), new Bench().metadata, new Variables());
 

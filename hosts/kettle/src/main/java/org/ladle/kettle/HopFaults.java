@@ -24,12 +24,12 @@ final class HopFaults {
     }
     // A socket that a failed server closes looks like the end of its rows. A partitioned step is
     // a filter, which commits nothing.
-    if (!self.isPartitioned()
-        && neighbours.followsAnotherServer()) {
+    if (!self.isPartitioned() && neighbours.followsAnotherServer()) {
       faults.add(Texts.get("hop.remote"));
     }
     // Only one copy would get the rejected rows, and the others would get the good ones.
-    neighbours.errorTarget()
+    neighbours
+        .errorTarget()
         .filter(target -> target.getCopies() > 1 && target.getCopies() != self.getCopies())
         .ifPresent(target -> faults.add(Texts.get("hop.error_copies", target.getName())));
     if (!targets.isEmpty() || neighbours.errorTarget().isPresent()) {

@@ -8,7 +8,6 @@ import org.ladle.core.StoppedException;
 import org.ladle.core.step.Execution;
 import org.ladle.core.step.Steps;
 import org.ladle.core.step.Surroundings;
-import org.pentaho.di.core.exception.KettleException;
 import org.pentaho.di.trans.Trans;
 import org.pentaho.di.trans.TransMeta;
 import org.pentaho.di.trans.step.BaseStep;

@@ -17,6 +17,7 @@ import org.ladle.core.row.RowLayout;
 import org.ladle.core.step.Outlet;
 import org.ladle.core.step.RunContext;
 import org.ladle.core.step.Surroundings;
+import org.ladle.host.Runs;
 import org.ladle.host.Targets;
 import org.pentaho.di.core.RowSet;
 import org.pentaho.di.core.exception.KettleException;
@@ -26,8 +27,6 @@ import org.pentaho.di.trans.step.BaseStep;
 
 /** Rows, counters and log of one running step copy. Rows pass as they are. */
 final class KettleRunContext implements RunContext {
-  private static final String ERROR_CODE = "LADLE001";
-
   private final BaseStep step;
   private final Surroundings surroundings;
   private final Stops stops;
@@ -151,7 +150,7 @@ final class KettleRunContext implements RunContext {
     RowMetaInterface fields =
         rejectLayouts.computeIfAbsent(layout, any -> Layouts.toKettle(layout, step.getStepname()));
     try {
-      step.putError(fields, row, 1, cause, column, ERROR_CODE);
+      step.putError(fields, row, 1, cause, column, Runs.ERROR_CODE);
     } catch (KettleException e) {
       throw failure(e);
     }
@@ -192,15 +191,12 @@ final class KettleRunContext implements RunContext {
 
   @Override
   public void warn(String line) {
-    step.logMinimal(Texts.get("run.warning", line));
+    step.logMinimal(Runs.warning(line));
   }
 
   @Override
   public <T> T shared(String key, Class<T> type, Supplier<T> create) {
-    Map<String, Object> all = step.getTrans().getExtensionDataMap();
-    synchronized (all) {
-      return type.cast(all.computeIfAbsent("org.ladle." + key, any -> create.get()));
-    }
+    return Runs.shared(step.getTrans().getExtensionDataMap(), key, type, create);
   }
 
   private static LadleException failure(KettleException cause) {

@@ -2,16 +2,14 @@ package org.ladle.kettle;
 
 import static java.util.stream.Collectors.toList;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import org.ladle.core.step.SortKey;
+import org.ladle.host.Hops;
 import org.pentaho.di.trans.TransMeta;
 import org.pentaho.di.trans.step.StepMeta;
 import org.pentaho.di.trans.steps.sort.SortRowsMeta;
@@ -62,23 +60,11 @@ final class Neighbours {
   }
 
   Set<StepMeta> upstream() {
-    return reach(this::previous);
+    return Hops.reach(self, this::previous);
   }
 
   Set<StepMeta> downstream() {
-    return reach(transMeta::findNextSteps);
-  }
-
-  private Set<StepMeta> reach(Function<StepMeta, List<StepMeta>> hops) {
-    Set<StepMeta> reached = new LinkedHashSet<>();
-    Deque<StepMeta> open = new ArrayDeque<>(hops.apply(self));
-    while (!open.isEmpty()) {
-      StepMeta step = open.remove();
-      if (reached.add(step)) {
-        open.addAll(hops.apply(step));
-      }
-    }
-    return reached;
+    return Hops.reach(self, transMeta::findNextSteps);
   }
 
   Optional<List<SortKey>> upstreamSort() {

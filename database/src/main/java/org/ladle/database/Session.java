@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.ladle.core.LadleException;
 import org.ladle.core.Messages;
@@ -152,6 +153,14 @@ public final class Session implements AutoCloseable {
   /** Changes a PostgreSQL setting until the transaction ends. */
   public void set(String setting, String value) {
     execute("SET LOCAL " + setting + " = " + Sql.literal(value));
+  }
+
+  /** Runs work with one of the PostgreSQL planner's methods, such as enable_sort, turned off. */
+  public <T> T avoiding(String method, Supplier<T> work) {
+    set(method, "off");
+    T result = work.get();
+    execute("SET LOCAL " + method + " TO DEFAULT");
+    return result;
   }
 
   public void execute(String sql) {

@@ -23,7 +23,7 @@ final class Deletions {
   Deletions(Load load, Delivery delivery) {
     this.load = load;
     this.delivery = delivery;
-    this.living = delivery.target.own() + " AND NOT t.gone";
+    this.living = delivery.target.living();
   }
 
   static void requireRows(Load load, boolean sourceHasRows) {
@@ -34,15 +34,17 @@ final class Deletions {
 
   /** Adds the missing keys to the delta, and gives their number. */
   long addMissing(Merge merge) {
-    if (!load.plan.deletes(Deletes.MISSING) || !delivery.complete) {
+    if (!load.plan.deletes(Deletes.MISSING) || !delivery.complete.isPresent()) {
       return 0;
     }
+    Suspects suspects = delivery.complete.get();
     List<Stage> present = new ArrayList<>(Collections.singletonList(delivery.stage));
     delivery.keys.ifPresent(present::add);
     requireRows(
         load,
-        load.session.holds(
-            Sql.any(present, stage -> "EXISTS (SELECT 1 FROM " + stage.table + ")")));
+        suspects.cleared > 0
+            || load.session.holds(
+                Sql.any(present, stage -> "EXISTS (SELECT 1 FROM " + stage.table + ")")));
     Map<String, String> values = new LinkedHashMap<>(merge.ofMissingRow());
     load.shape.keys.forEach(key -> values.put(key.sql, key.of("t")));
     values.put("op", "'delete'");
@@ -57,11 +59,12 @@ final class Deletions {
                     + ")");
     String insert =
         String.format(
-            "INSERT INTO %s (%s) SELECT %s%s AND %s",
+            "INSERT INTO %s (%s) SELECT %s%s AND %s AND %s",
             Merge.DELTA,
             String.join(", ", values.keySet()),
             String.join(", ", values.values()),
             living,
+            suspects.include(Rows.of(load.shape.businessKeys())),
             absent);
     return load.hashed(() -> load.session.update(insert));
   }

@@ -10,10 +10,10 @@ final class Delivery {
   /** The source's keys, where the stage may lack some. */
   final Optional<Stage> keys;
 
-  /** Whether stage and keys together hold every key that the source has. */
-  final boolean complete;
+  /** The keys of which stage and keys together hold all that the source has, if there are any. */
+  final Optional<Suspects> complete;
 
-  Delivery(TargetRows target, Stage stage, Optional<Stage> keys, boolean complete) {
+  Delivery(TargetRows target, Stage stage, Optional<Stage> keys, Optional<Suspects> complete) {
     this.target = target;
     this.stage = stage;
     this.keys = keys;

@@ -46,11 +46,15 @@ final class Extraction {
             .run(lines -> snapshot.copy(fields(), rows(condition), lines))) {
       return Optional.empty();
     }
+    Sifting sifting =
+        chunked
+            ? Sifting.none(condition)
+            : Sifting.of(load, snapshot, target, watermark, condition);
     Optional<KeyScan> scan =
         plan.deletes(Deletes.MISSING) && watermark.from.isPresent() && !chunked
-            ? Optional.of(new KeyScan(load, snapshot, condition))
+            ? Optional.of(new KeyScan(load, snapshot, target, sifting.condition))
             : Optional.empty();
-    String wanted = scan.map(keys -> keys.widen(condition, target)).orElse(condition);
+    String wanted = scan.map(KeyScan::widen).orElse(sifting.condition);
     if (plan.readsWholeKeys() && source.dialect.isPostgres()) {
       snapshot.session.set("enable_nestloop", "off");
     }
@@ -68,7 +72,15 @@ final class Extraction {
               progress.advance();
             });
     writer.finish();
-    return Optional.of(new Delivery(target, stage, scan.map(s -> s.keys), !chunked));
+    // A row that checksums have compared counts as read, unless it has been read after all.
+    load.counts.read += wanted.equals(Source.ALL) ? 0 : sifting.suspects.cleared;
+    Suspects suspects = scan.map(s -> s.suspects).orElse(sifting.suspects);
+    return Optional.of(
+        new Delivery(
+            target,
+            stage,
+            scan.map(s -> s.keys),
+            chunked ? Optional.empty() : Optional.of(suspects)));
   }
 
   private boolean isChunked(Outcome before) {
@@ -82,14 +94,18 @@ final class Extraction {
     String condition = advance();
     Optional<KeyScan> scan =
         plan.deletes(Deletes.MISSING)
-            ? Optional.of(new KeyScan(load, snapshot, condition))
+            ? Optional.of(new KeyScan(load, snapshot, target, condition))
             : Optional.empty();
     Stage stage = Stage.ofRows(load);
-    shared.lend(snapshot, scan.map(s -> s.widen(condition, target)).orElse(condition));
+    shared.lend(snapshot, scan.map(KeyScan::widen).orElse(condition));
     feed.drain(load, stage, rejects, shared.movedSeconds);
     shared.awaitRead(load.context);
     scan.ifPresent(s -> s.requireAll(stage));
-    return new Delivery(target, stage, scan.map(s -> s.keys), true);
+    return new Delivery(
+        target,
+        stage,
+        scan.map(s -> s.keys),
+        Optional.of(scan.map(s -> s.suspects).orElse(Suspects.ALL)));
   }
 
   /** Notes where this run and the next begin, and gives the condition for this one's rows. */

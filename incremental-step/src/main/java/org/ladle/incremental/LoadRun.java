@@ -139,7 +139,8 @@ final class LoadRun {
       // before it, and with them a loader that holds it.
       Stage stage = Stage.ofRows(load);
       feed.drain(load, stage, rejects, Collections.emptySet());
-      return Optional.of(new Delivery(TargetRows.lock(load), stage, Optional.empty(), true));
+      return Optional.of(
+          new Delivery(TargetRows.lock(load), stage, Optional.empty(), Optional.of(Suspects.ALL)));
     }
     TargetRows target = TargetRows.lock(load);
     try (Snapshot snapshot = Snapshot.take(plan.source.get(), context)) {

@@ -66,10 +66,7 @@ final class PostgresStatements extends Statements {
   /** Where statistics are stale, the planner might else compare each row with each. */
   @Override
   <T> T hashed(Session session, Supplier<T> statement) {
-    session.set("enable_nestloop", "off");
-    T result = statement.get();
-    session.execute("SET LOCAL enable_nestloop TO DEFAULT");
-    return result;
+    return session.avoiding("enable_nestloop", statement);
   }
 
   @Override

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -125,13 +126,30 @@ final class Snapshot implements AutoCloseable {
         scale.isTime()
             ? value + " > " + scale.literal(scale.at(now.plus(FUTURE_TOLERANCE)))
             : Source.NONE;
-    String highest = "max(CASE WHEN " + scale.plausible(value, now) + " THEN " + value + " END)";
+    String plausible = scale.plausible(value, now);
+    String rows = source.from(condition(from));
+    // An index answers each question without a scan. Without one, one pass answers both.
+    boolean indexed =
+        source.dialect.isPostgres()
+            && source
+                .incoming
+                .table
+                .filter(table -> table.isIndexedOn(Collections.singletonList(field.name())))
+                .isPresent();
+    String highest =
+        indexed
+            ? "(SELECT max(" + value + ")" + rows + " AND " + plausible + ")"
+            : "max(CASE WHEN " + plausible + " THEN " + value + " END)";
+    String ahead =
+        indexed
+            ? "(SELECT count(*)" + rows + " AND " + future + ")"
+            : "count(CASE WHEN " + future + " THEN 1 END)";
     List<@Nullable String> found =
         Rows.first(
             session,
             Arrays.asList(field, new Column("future", ColumnType.BIGINT, true)),
-            column -> column.equals(field) ? highest : "count(CASE WHEN " + future + " THEN 1 END)",
-            source.from(condition(from)));
+            column -> column.equals(field) ? highest : ahead,
+            indexed ? "" : rows);
     OptionalLong newest = scale.parse(found.get(0));
     if (!"0".equals(found.get(1))) {
       context.warn(

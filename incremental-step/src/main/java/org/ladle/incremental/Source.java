@@ -1,5 +1,6 @@
 package org.ladle.incremental;
 
+import static java.util.stream.Collectors.toList;
 import static org.ladle.incremental.LoadSettings.DETECT;
 import static org.ladle.incremental.LoadSettings.LOCK_TIMEOUT_SECONDS;
 import static org.ladle.incremental.LoadSettings.LOOK_BACK;
@@ -202,6 +203,15 @@ final class Source {
     return watermark
         .filter(any -> detect == Detect.TIMESTAMP)
         .map(field -> new Scale(field.type(), zone));
+  }
+
+  /** The column from which a slot is filled, directly or over a hop. */
+  Column field(Slot slot) {
+    return incoming.find(slot.label()).orElseThrow(IllegalStateException::new);
+  }
+
+  List<Column> fields(List<Slot> slots) {
+    return slots.stream().map(this::field).collect(toList());
   }
 
   /** Whether its rows win over the target's whatever their timestamps. */

@@ -104,6 +104,11 @@ final class TargetRows {
     return " FROM " + all() + " t WHERE t.scoped AND NOT t.blank";
   }
 
+  /** The same without those that have been deleted or have ended. */
+  String living() {
+    return own() + " AND NOT t.gone";
+  }
+
   /** Whether the table's row of this alias is not the null row. */
   String isReal(String row) {
     return nullRow.map(found -> found.is(row) + " IS NOT TRUE").orElse("true");

@@ -14,6 +14,9 @@ final class Watermark {
   /** The lowest value to read; nothing for everything. */
   final OptionalLong from;
 
+  /** The target's highest value, where the run begins at a watermark that the target holds. */
+  final OptionalLong newest;
+
   /** The stored watermark, if it still speaks of this load and this target. */
   final Optional<String> stored;
 
@@ -41,6 +44,7 @@ final class Watermark {
     boolean widens = !rows.target.added.isEmpty();
     if (!scale.isPresent() || widens || !resumeKey.isEmpty() || !(stored.isPresent() || adopts)) {
       from = OptionalLong.empty();
+      newest = OptionalLong.empty();
       return;
     }
     OptionalLong kept = scale.get().parse(stored.orElse(null));
@@ -48,17 +52,15 @@ final class Watermark {
         load.plan
             .watermarkSlot()
             .filter(s -> s.column.type().family().isCalendar() == scale.get().isTime());
-    from =
+    newest =
         slot.isPresent()
-            ? lower(
-                kept,
-                newest(
-                    load.session,
-                    Rows.of(Collections.singletonList(slot.get())).get(0),
-                    rows.own(),
-                    snapshot),
+            ? newest(
+                load.session,
+                Rows.of(Collections.singletonList(slot.get())).get(0),
+                rows.own(),
                 snapshot)
-            : kept;
+            : OptionalLong.empty();
+    from = slot.isPresent() ? lower(kept, newest, snapshot) : kept;
   }
 
   /**

@@ -88,13 +88,17 @@ final class PostgresDialect extends Dialect {
   @Override
   long copyOut(Session session, String query, List<ColumnType> types, Consumer<byte[]> lines)
       throws SQLException {
-    CopyOut copy = copyApi(session.connection()).copyOut("COPY (" + query + "\n) TO STDOUT");
-    long count = 0;
-    for (byte[] line = copy.readFromCopy(); line != null; line = copy.readFromCopy()) {
-      lines.accept(line);
-      count++;
+    return copy(session, query, "", lines);
+  }
+
+  static long copy(Session session, String query, String options, Consumer<byte[]> pieces)
+      throws SQLException {
+    CopyOut copy =
+        copyApi(session.connection()).copyOut("COPY (" + query + "\n) TO STDOUT" + options);
+    for (byte[] piece = copy.readFromCopy(); piece != null; piece = copy.readFromCopy()) {
+      pieces.accept(piece);
     }
-    return count;
+    return copy.getHandledRowCount();
   }
 
   @Override

@@ -48,6 +48,8 @@ public final class Session implements AutoCloseable {
 
   static final Messages TEXT = Messages.of(Session.class);
 
+  private static final String BINARY = " (FORMAT binary)";
+
   private final String name;
   private final Connection connection;
   private final Dialect dialect;
@@ -232,14 +234,24 @@ public final class Session implements AutoCloseable {
     return copyOut(query, Collections.emptyList(), lines);
   }
 
+  /** Streams a PostgreSQL query's rows as the pieces of COPY's binary format, and counts them. */
+  public long copyBinaryOut(String query, Consumer<byte[]> pieces) {
+    return call(() -> PostgresDialect.copy(this, query, BINARY, pieces));
+  }
+
   /** Starts a COPY in text format into {@code table (columns)}, given as SQL. */
   public CopyWriter copyIn(String tableAndColumns) {
-    return new CopyWriter(
-        this,
-        call(
-            () ->
-                PostgresDialect.copyApi(connection)
-                    .copyIn("COPY " + tableAndColumns + " FROM STDIN")));
+    return startCopy(tableAndColumns, "");
+  }
+
+  /** The same for the pieces of {@link #copyBinaryOut}. */
+  public CopyWriter copyBinaryIn(String tableAndColumns) {
+    return startCopy(tableAndColumns, BINARY);
+  }
+
+  private CopyWriter startCopy(String tableAndColumns, String options) {
+    String copy = "COPY " + tableAndColumns + " FROM STDIN" + options;
+    return new CopyWriter(this, call(() -> PostgresDialect.copyApi(connection).copyIn(copy)));
   }
 
   /**

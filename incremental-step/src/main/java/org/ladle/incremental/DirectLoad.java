@@ -1,12 +1,6 @@
 package org.ladle.incremental;
 
-import java.util.function.Consumer;
-import java.util.function.Function;
-import org.ladle.core.LadleException;
-import org.ladle.database.CopyWriter;
-import org.ladle.database.DatabaseException;
 import org.ladle.database.Session;
-import org.ladle.database.Sql;
 import org.ladle.incremental.Choices.Deletes;
 import org.ladle.incremental.Choices.Output;
 
@@ -43,48 +37,23 @@ final class DirectLoad {
   }
 
   /** Whether it worked. Where the target refuses a row, the staged way has to find out which. */
-  boolean run(Function<Consumer<byte[]>, Long> source) {
-    return !load.session
-        .attempt(() -> copy(source), "22", "23", "0A", "42601", Screening.OVERSIZED)
-        .isPresent();
+  boolean run(Transfer transfer) {
+    return !load.session.attempt(() -> copy(transfer), Transfer.REFUSALS).isPresent();
   }
 
-  private void copy(Function<Consumer<byte[]>, Long> source) {
+  private void copy(Transfer transfer) {
     Session session = load.session;
     TargetDdl ddl = new TargetDdl(load.plan, target.target);
     ddl.columns().forEach(session::execute);
-    CopyWriter copy =
-        session.copyIn(
-            target.target.name.sql()
-                + " ("
-                + Sql.list(load.shape.slots, slot -> slot.column.sql())
-                + ")");
-    Intake intake = new Intake(load.shape, load.shape.slots, false, copy::write);
-    Progress progress = new Progress(load.context);
-    long read;
-    try {
-      read =
-          source.apply(
-              line -> {
-                intake.addLine(line);
-                progress.advance();
-              });
-    } catch (DatabaseException ofTheSource) {
-      if (ofTheSource.isPassing()) {
-        throw ofTheSource;
-      }
-      // The target has refused nothing, so the staged way would fare no better.
-      throw new LadleException(LadleException.describe(ofTheSource), ofTheSource);
-    }
-    long inserted = copy.finish();
+    long inserted = transfer.into(target.target.name.sql(), slot -> slot.column.sql());
     load.sql.checkConstraints(session);
     // Indexes are built faster than they are kept up.
     ddl.indexesOfNewTable().forEach(session::execute);
     Publication.note(load, target);
     if (load.plan.deletes(Deletes.MISSING)) {
-      Deletions.requireRows(load, read > 0);
+      Deletions.requireRows(load, load.counts.read > 0);
     }
-    load.counts.read = read;
+
     load.counts.inserted = inserted;
     load.outcome.strategy = Outcome.Strategy.DIRECT;
   }

@@ -42,8 +42,7 @@ final class Extraction {
     snapshot.requireTimestamps(condition, load.shape.keyFieldNames());
     if (!chunked
         && DirectLoad.suits(load, target)
-        && new DirectLoad(load, target)
-            .run(lines -> snapshot.copy(fields(), rows(condition), lines))) {
+        && new DirectLoad(load, target).run(new Transfer(load, snapshot, rows(condition)))) {
       return Optional.empty();
     }
     Sifting sifting =
@@ -58,20 +57,7 @@ final class Extraction {
     if (plan.readsWholeKeys() && source.dialect.isPostgres()) {
       snapshot.session.set("enable_nestloop", "off");
     }
-    Stage stage = Stage.ofRows(load);
-    StageWriter writer = stage.writer();
-    Intake intake = new Intake(load.shape, stage.read(), stage.marks, writer);
-    Progress progress = new Progress(load.context);
-    load.counts.read =
-        snapshot.copy(
-            fields(),
-            rows(wanted),
-            line -> {
-              rejects.keep(line);
-              intake.addLine(line);
-              progress.advance();
-            });
-    writer.finish();
+    Stage stage = stage(rows(wanted), rejects);
     // A row that checksums have compared counts as read, unless it has been read after all.
     load.counts.read += wanted.equals(Source.ALL) ? 0 : sifting.suspects.cleared;
     Suspects suspects = scan.map(s -> s.suspects).orElse(sifting.suspects);
@@ -81,6 +67,34 @@ final class Extraction {
             stage,
             scan.map(s -> s.keys),
             chunked ? Optional.empty() : Optional.of(suspects)));
+  }
+
+  private Stage stage(String rows, Rejects rejects) {
+    Stage stage = Stage.ofRows(load);
+    Transfer transfer = new Transfer(load, snapshot, rows);
+    // Only lines of text can be kept for the error hop, or searched for a value that is refused.
+    if (!stage.marks
+        && transfer.isBinary()
+        && !load.session
+            .attempt(() -> transfer.into(stage.table, slot -> slot.sql), Transfer.REFUSALS)
+            .isPresent()) {
+      stage.analyze();
+      return stage;
+    }
+    StageWriter writer = stage.writer();
+    Intake intake = new Intake(load.shape, stage.read(), stage.marks, writer);
+    Progress progress = new Progress(load.context);
+    load.counts.read =
+        snapshot.copy(
+            fields(),
+            rows,
+            line -> {
+              rejects.keep(line);
+              intake.addLine(line);
+              progress.advance();
+            });
+    writer.finish();
+    return stage;
   }
 
   private boolean isChunked(Outcome before) {

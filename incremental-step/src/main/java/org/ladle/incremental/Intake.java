@@ -35,7 +35,7 @@ final class Intake {
     return count;
   }
 
-  /** A line from the source's COPY. Its bytes pass undecoded where no value needs a check. */
+  /** A row from the source's COPY. Its bytes pass undecoded where no value needs a check. */
   void addLine(byte[] raw) {
     if (converts) {
       addCells(CopyLine.cells(raw)::get);

@@ -29,7 +29,7 @@ final class Load {
     this.sql = Statements.of(session.dialect());
     this.zone = plan.zone();
     this.context = context;
-    this.dry = plan.dryRun || context.isPreview();
+    this.dry = plan.isDry(context);
   }
 
   void begin() {

@@ -27,7 +27,7 @@ final class LoadRun {
     this.plan = plan;
     this.context = context;
     this.feed = feed;
-    this.dry = plan.dryRun || context.isPreview();
+    this.dry = plan.isDry(context);
   }
 
   Outcome run() {

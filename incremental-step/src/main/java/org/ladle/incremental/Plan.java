@@ -16,6 +16,7 @@ import java.time.ZoneId;
 import java.util.Optional;
 import java.util.UUID;
 import org.ladle.core.setting.Settings;
+import org.ladle.core.step.RunContext;
 import org.ladle.core.step.Surroundings;
 import org.ladle.database.Column;
 import org.ladle.database.ColumnType;
@@ -52,7 +53,7 @@ final class Plan {
   final String nullRowKey;
   final boolean keepsNullRow;
   final boolean hasErrorHop;
-  final boolean dryRun;
+  private final boolean dryRun;
   final Optional<Integer> chunkRows;
   final Optional<Integer> rebuildPercent;
   final int lockTimeoutSeconds;
@@ -85,6 +86,11 @@ final class Plan {
     chunkRows = settings.find(CHUNK_ROWS);
     rebuildPercent = settings.find(REBUILD_PERCENT);
     lockTimeoutSeconds = settings.get(LOCK_TIMEOUT_SECONDS);
+  }
+
+  /** Whether this run only counts. */
+  boolean isDry(RunContext context) {
+    return dryRun || context.isPreview();
   }
 
   boolean deletes(Deletes kind) {

@@ -48,4 +48,13 @@ final class Load {
   <T> T hashed(Supplier<T> statement) {
     return sql.hashed(session, statement);
   }
+
+  /**
+   * Runs a statement that joins a table or subquery. Rows are looked up one by one only if an index
+   * serves that and the planner will use it. What seems small to it may have stale statistics; if
+   * it is small indeed, hashing it costs nothing.
+   */
+  <T> T joining(String rows, boolean indexed, Supplier<T> statement) {
+    return indexed && !sql.seemsSmall(session, rows) ? statement.get() : hashed(statement);
+  }
 }

@@ -7,8 +7,10 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.ladle.core.Messages;
 import org.ladle.core.Names;
+import org.ladle.core.setting.Declared;
 import org.ladle.core.setting.Form;
 import org.ladle.core.setting.Setting;
 import org.ladle.core.setting.Settings;
@@ -191,17 +193,7 @@ final class LoadSettings {
               TIMESTAMP_FIELD,
               KEYS),
           new Tab("fields", NEW_FIELDS, FIELDS, TIE_BREAKERS),
-          new Tab(
-              "reading",
-              DETECT,
-              WATERMARK_FIELD,
-              LOOK_BACK,
-              NULL_TIMESTAMPS,
-              SOURCE_TIME_ZONE,
-              SOURCE_FILTER,
-              TARGET_FILTER,
-              READ_FROM,
-              READ_TO),
+          readingTab(),
           new Tab(
               "deletes",
               DELETES,
@@ -246,18 +238,7 @@ final class LoadSettings {
               TABLE,
               TIMESTAMP_FIELD,
               ORDER_BY),
-          new Tab(
-              "reading",
-              DETECT,
-              WATERMARK_FIELD,
-              LOOK_BACK,
-              NULL_TIMESTAMPS,
-              SOURCE_TIME_ZONE,
-              SOURCE_FILTER,
-              TARGET_FILTER,
-              READ_FROM,
-              READ_TO,
-              LOCK_TIMEOUT_SECONDS));
+          readingTab(LOCK_TIMEOUT_SECONDS));
 
   private LoadSettings() {}
 
@@ -283,6 +264,21 @@ final class LoadSettings {
       return Collections.singletonList(text);
     }
     return Arrays.stream(text.split(",", -1)).map(Names::trim).collect(toList());
+  }
+
+  private static Tab readingTab(Declared... more) {
+    Stream<Declared> shared =
+        Stream.of(
+            DETECT,
+            WATERMARK_FIELD,
+            LOOK_BACK,
+            NULL_TIMESTAMPS,
+            SOURCE_TIME_ZONE,
+            SOURCE_FILTER,
+            TARGET_FILTER,
+            READ_FROM,
+            READ_TO);
+    return new Tab("reading", Stream.concat(shared, Stream.of(more)).toArray(Declared[]::new));
   }
 
   private static boolean hasWatermark(Settings settings) {

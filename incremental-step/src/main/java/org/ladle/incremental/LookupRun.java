@@ -124,7 +124,7 @@ final class LookupRun {
           stage.replace(query);
           return session.number("SELECT count(*) FROM " + stage.table);
         };
-    if ((indexed ? joined.get() : load.hashed(joined)) > rows) {
+    if (load.joining(candidates(), indexed, joined) > rows) {
       throw new LadleException(
           TEXT.get("lookup.ambiguous", dimension.name(), String.join(", ", columns)));
     }

@@ -108,6 +108,12 @@ final class MySqlStatements extends Statements {
     return statement.get();
   }
 
+  /** InnoDB keeps count of its rows, and an index is used wherever there is one. */
+  @Override
+  boolean seemsSmall(Session session, String rows) {
+    return false;
+  }
+
   /** Without an index on the target, one pass over it finds the rows by the stage's index. */
   @Override
   String matching(Load load, String rows, String isStaged, boolean indexed) {
@@ -181,10 +187,8 @@ final class MySqlStatements extends Statements {
   }
 
   @Override
-  String insert(TableName table, Map<Column, String> values) {
-    return String.format(
-        "INSERT INTO %s (%s) SELECT %s",
-        table.sql(), Sql.list(values.keySet(), Column::sql), String.join(", ", values.values()));
+  String overridingIdentity() {
+    return "";
   }
 
   @Override

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.ladle.core.setting.Declared;
 import org.ladle.database.Check;
 import org.ladle.database.Column;
@@ -15,6 +16,9 @@ import org.ladle.database.TableName;
 
 /** The statements for PostgreSQL. Nothing that they make outlives the transaction. */
 final class PostgresStatements extends Statements {
+  /** The end of a plan's line that expects under a thousand rows. */
+  private static final Pattern FEW_ROWS = Pattern.compile(" rows=\\d{1,3} width=\\d+\\)$");
+
   @Override
   List<Declared> unsupported() {
     return Collections.emptyList();
@@ -67,6 +71,12 @@ final class PostgresStatements extends Statements {
   @Override
   <T> T hashed(Session session, Supplier<T> statement) {
     return session.avoiding("enable_nestloop", statement);
+  }
+
+  @Override
+  boolean seemsSmall(Session session, String rows) {
+    String plan = session.text("EXPLAIN SELECT FROM " + rows + " r").orElse("");
+    return FEW_ROWS.matcher(plan).find();
   }
 
   @Override
@@ -123,10 +133,8 @@ final class PostgresStatements extends Statements {
   }
 
   @Override
-  String insert(TableName table, Map<Column, String> values) {
-    return String.format(
-        "INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE SELECT %s",
-        table.sql(), Sql.list(values.keySet(), Column::sql), String.join(", ", values.values()));
+  String overridingIdentity() {
+    return " OVERRIDING SYSTEM VALUE";
   }
 
   @Override

@@ -66,52 +66,62 @@ final class References {
   }
 
   void release() {
-    DeletePlan plan = load.plan.deletes.get();
     load.counts.repointed = 0;
-    for (ForeignKey key : plan.references) {
-      String orphaned = orphaned(key);
-      long facts =
-          session.number("SELECT count(*) FROM " + key.from().sql() + " f WHERE " + orphaned);
-      if (facts == 0) {
-        continue;
-      }
-      if (plan.onReferenced == OnReferencedDelete.NULL_ROW) {
-        load.counts.repointed += facts;
-        write(
-            key,
-            "UPDATE " + key.from().sql() + " f SET " + toNullRow(key) + " WHERE " + orphaned,
-            "references.repoint_refused");
-      } else if (plan.onReferenced == OnReferencedDelete.DELETE_FACTS && !key.isSelfReference()) {
-        write(
-            key,
-            load.sql.delete(key.from(), "f", Optional.empty()) + " WHERE " + orphaned,
-            "references.delete_refused");
-        load.context.log(TEXT.get("references.deleted", facts, key));
-      } else {
-        String example =
-            session
-                .text(
-                    "SELECT "
-                        + load.sql.named(
-                            session.dialect(),
-                            key.columns(),
-                            name -> name,
-                            name -> "f." + key.from().quote(name))
-                        + " FROM "
-                        + key.from().sql()
-                        + " f WHERE "
-                        + orphaned
-                        + " LIMIT 1")
-                .orElse("");
-        throw new LadleException(
-            TEXT.get(
-                key.isSelfReference() ? "references.own" : "references.exist",
-                facts,
-                key,
-                key.to(),
-                example));
-      }
+    for (ForeignKey key : load.plan.deletes.get().references) {
+      boolean indexed = session.catalog().table(key.from()).isIndexedOn(key.columns());
+      load.counts.repointed +=
+          target.joining(
+              delta.match, () -> load.joining(key.from().sql(), indexed, () -> release(key)));
     }
+  }
+
+  /** Deals with the facts of one reference, and gives the number that now point at the null row. */
+  private long release(ForeignKey key) {
+    DeletePlan plan = load.plan.deletes.get();
+    String orphaned = orphaned(key);
+    long facts =
+        session.number("SELECT count(*) FROM " + key.from().sql() + " f WHERE " + orphaned);
+    if (facts == 0) {
+      return 0;
+    }
+    if (plan.onReferenced == OnReferencedDelete.NULL_ROW) {
+
+      write(
+          key,
+          "UPDATE " + key.from().sql() + " f SET " + toNullRow(key) + " WHERE " + orphaned,
+          "references.repoint_refused");
+      return facts;
+    }
+    if (plan.onReferenced == OnReferencedDelete.DELETE_FACTS && !key.isSelfReference()) {
+      write(
+          key,
+          load.sql.delete(key.from(), "f", Optional.empty()) + " WHERE " + orphaned,
+          "references.delete_refused");
+      load.context.log(TEXT.get("references.deleted", facts, key));
+      return 0;
+    }
+    String example =
+        session
+            .text(
+                "SELECT "
+                    + load.sql.named(
+                        session.dialect(),
+                        key.columns(),
+                        name -> name,
+                        name -> "f." + key.from().quote(name))
+                    + " FROM "
+                    + key.from().sql()
+                    + " f WHERE "
+                    + orphaned
+                    + " LIMIT 1")
+            .orElse("");
+    throw new LadleException(
+        TEXT.get(
+            key.isSelfReference() ? "references.own" : "references.exist",
+            facts,
+            key,
+            key.to(),
+            example));
   }
 
   /** Whether the fact {@code f} points at a row that goes, and does not go itself. */

@@ -59,6 +59,9 @@ abstract class Statements {
   /** Runs a statement whose joins have no index on the target's side, in linear time. */
   abstract <T> T hashed(Session session, Supplier<T> statement);
 
+  /** Whether the planner takes a table or subquery for so small that an index is not worth it. */
+  abstract boolean seemsSmall(Session session, String rows);
+
   /** The target's rows, or at least those for which, as {@code t}, a condition holds. */
   abstract String matching(Load load, String rows, String isStaged, boolean indexed);
 
@@ -86,7 +89,17 @@ abstract class Statements {
   abstract String passes(Check check, List<Slot> slots);
 
   /** An INSERT of these expressions; FROM and WHERE may follow. */
-  abstract String insert(TableName table, Map<Column, String> values);
+  final String insert(TableName table, Map<Column, String> values) {
+    return String.format(
+        "INSERT INTO %s (%s)%s SELECT %s",
+        table.sql(),
+        Sql.list(values.keySet(), Column::sql),
+        overridingIdentity(),
+        String.join(", ", values.values()));
+  }
+
+  /** What lets an INSERT fill a column that numbers itself. */
+  abstract String overridingIdentity();
 
   /** An UPDATE of the table's rows {@code t} from those rows {@code s} that they join. */
   abstract String update(

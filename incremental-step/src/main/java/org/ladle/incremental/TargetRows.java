@@ -124,7 +124,7 @@ final class TargetRows {
 
   /** Runs a statement that joins the target by its key. */
   <T> T joining(KeyMatch match, Supplier<T> statement) {
-    return isIndexed() && match.usesIndexes() ? statement.get() : load.hashed(statement);
+    return load.joining(all(), isIndexed() && match.usesIndexes(), statement);
   }
 
   /** {@link #all}, to be joined to the keys of a temporary table. */

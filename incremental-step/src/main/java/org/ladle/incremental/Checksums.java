@@ -3,7 +3,11 @@ package org.ladle.incremental;
 import java.math.BigInteger;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.ladle.database.Column;
 import org.ladle.database.ColumnType;
@@ -43,6 +47,20 @@ final class Checksums {
       this.rows = rows;
       this.key = key;
       this.compared = compared;
+    }
+
+    /** Starts to sum on another thread, and gives the way to wait for that. */
+    private Supplier<Sums> sumMeanwhile(Suspects suspects, long seed) {
+      CompletableFuture<Sums> sums =
+          CompletableFuture.supplyAsync(
+              () -> sum(suspects, seed), work -> new Thread(work, "Ladle checksums").start());
+      return () -> {
+        try {
+          return sums.join();
+        } catch (CompletionException e) {
+          throw Limits.explain(Objects.requireNonNull(e.getCause()));
+        }
+      };
     }
 
     private Sums sum(Suspects suspects, long seed) {
@@ -136,15 +154,16 @@ final class Checksums {
     return canonical && keepsText(field.type(), type);
   }
 
+  /** Both databases work at the same time. If this throws, their sessions can only be closed. */
   static Suspects compare(Side source, Side target) {
     Suspects suspects = Suspects.ALL;
-    while (true) {
+    long left = target.session.number("SELECT count(*)" + target.rows);
+    long before = Long.MAX_VALUE;
+    while (left >= FEWEST_ROWS && left <= before / LEAST_SHRINKING) {
       long seed = ThreadLocalRandom.current().nextLong() >> 1;
+      Supplier<Sums> pending = source.sumMeanwhile(suspects, seed);
       Sums ofTarget = target.sum(suspects, seed);
-      if (ofTarget.total < FEWEST_ROWS) {
-        return suspects;
-      }
-      Sums ofSource = source.sum(suspects, seed);
+      Sums ofSource = pending.get();
       BitSet differing = new BitSet();
       long cleared = 0;
       for (int range = 0; range < Suspects.RANGES; range++) {
@@ -156,10 +175,9 @@ final class Checksums {
         }
       }
       suspects = suspects.narrowed(seed, differing, cleared);
-      long left = ofTarget.total - cleared;
-      if (left < FEWEST_ROWS || left * LEAST_SHRINKING > ofTarget.total) {
-        return suspects;
-      }
+      before = ofTarget.total;
+      left = before - cleared;
     }
+    return suspects;
   }
 }

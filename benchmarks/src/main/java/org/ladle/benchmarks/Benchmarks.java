@@ -23,6 +23,9 @@ public final class Benchmarks {
           new Scenario("views-triggers", ViewScenarios::triggers),
           new Scenario("growth-delta", DeltaScenarios::growth),
           new Scenario("growth-first-load", LoadScenarios::growth),
+          new Scenario("growth-null-key", PlanScenarios::nullKey),
+          new Scenario("growth-no-index", PlanScenarios::noIndex),
+          new Scenario("growth-stale-statistics", PlanScenarios::staleStatistics),
           new Scenario("growth-filter", FilterScenarios::growth));
 
   private Benchmarks() {}

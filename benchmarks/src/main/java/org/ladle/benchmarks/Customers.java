@@ -71,6 +71,21 @@ final class Customers {
     checksum = "";
   }
 
+  /** Updates every second row of the source, and adds as many. */
+  void changeHalf() throws SQLException {
+    String later = CHANGED + " + id * interval '1.001 ms'";
+    changeSource(
+        "UPDATE customers SET lastname = 'Changed ' || id, updatedate = "
+            + later
+            + " WHERE id % 2 = 0",
+        insert(rows + 1, rows + rows / 2, later));
+  }
+
+  /** Changes the target from which each run starts. */
+  void changeTarget(String... statements) throws SQLException {
+    saved.execute(statements);
+  }
+
   void restore() throws SQLException {
     bench.server().copy(saved, target);
   }

@@ -102,12 +102,7 @@ final class DeltaScenarios {
   private static Customers changed(Bench bench, long rows, int port) throws Exception {
     Customers data = new Customers(bench, rows, Customers.SPREAD, port);
     data.loadOnce();
-    String later = Customers.CHANGED + " + id * interval '1.001 ms'";
-    data.changeSource(
-        "UPDATE customers SET lastname = 'Changed ' || id, updatedate = "
-            + later
-            + " WHERE id % 2 = 0",
-        Customers.insert(rows + 1, rows + rows / 2, later));
+    data.changeHalf();
     return data;
   }
 

@@ -50,9 +50,14 @@ final class LoadScenarios {
     List<Measurement> results =
         bench.measure(
             spread.inPan("Ladle, first load", spread.loader(), bench.heap()),
-            again(bench, "Ladle, idle", spread),
-            again(bench, "Ladle, idle, one timestamp", alike),
-            again(bench, "Ladle, idle, ten rows", tiny),
+            again("Ladle, idle", spread, inPan(bench, spread)),
+            again(
+                "Ladle, idle, second in a job",
+                spread,
+                () ->
+                    bench.pan().runSecond(tiny.loader(), spread.loader(), bench.heap()).seconds()),
+            again("Ladle, idle, ten rows", tiny, inPan(bench, tiny)),
+            again("Ladle, idle, one timestamp", alike, inPan(bench, alike)),
             new Contender("full read by psql", rows, Task.NONE, readAll, Task.NONE));
     return new Comparison(
         "Nothing new",
@@ -60,16 +65,21 @@ final class LoadScenarios {
         results,
         List.of(
             Ratio.cost("Time", results.get(1), results.get(0)).atMost(0.01),
-            Ratio.cost("Time", results.get(2), results.get(4)),
-            Ratio.cost("Time", results.get(1), results.get(3))));
+            Ratio.cost("Time", results.get(2), results.get(0)).atMost(0.01),
+            Ratio.cost("Time", results.get(1), results.get(3)),
+            Ratio.cost("Time", results.get(4), results.get(5))));
+  }
+
+  private static Contender.Work inPan(Bench bench, Customers data) {
+    return () -> bench.pan().run(data.loader(), bench.heap()).seconds();
   }
 
   /** A run on a target that is up to date, and in which no row may be written. */
-  private static Contender again(Bench bench, String name, Customers data) {
+  private static Contender again(String name, Customers data, Contender.Work run) {
     Contender.Work work =
         () -> {
           String before = data.target.checksum(VERSIONS);
-          double seconds = bench.pan().run(data.loader(), bench.heap()).seconds();
+          double seconds = run.run();
           Failure.expect("the target's row versions", before, data.target.checksum(VERSIONS));
           return seconds;
         };

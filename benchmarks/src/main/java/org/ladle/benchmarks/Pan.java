@@ -53,14 +53,31 @@ final class Pan implements AutoCloseable {
     return home.resolve(name);
   }
 
-  /**
-   * Runs a transformation in a new JVM. Kettle's log has only whole seconds, so the time is taken
-   * as two of its lines arrive: one before the steps are made, one after the last has ended.
-   */
+  /** Runs a transformation in a new JVM. */
   Outcome run(Transformation transformation, String heap) throws IOException, InterruptedException {
-    Path file = Files.writeString(file("benchmark.ktr"), transformation.xml());
+    return launch(script, Files.writeString(file("benchmark.ktr"), transformation.xml()), heap);
+  }
+
+  /** Runs two transformations in one job of a new Kitchen, and times the second. */
+  Outcome runSecond(Transformation first, Transformation second, String heap)
+      throws IOException, InterruptedException {
+    Path job =
+        Files.writeString(
+            file("benchmark.kjb"),
+            Job.xml(
+                Files.writeString(file("first.ktr"), first.xml()),
+                Files.writeString(file("second.ktr"), second.xml())));
+    return launch(script.resolveSibling("kitchen.sh"), job, heap);
+  }
+
+  /**
+   * Kettle's log has only whole seconds, so the time is taken as two of its lines arrive: one
+   * before the last transformation's steps are made, one after all has ended.
+   */
+  private Outcome launch(Path program, Path file, String heap)
+      throws IOException, InterruptedException {
     ProcessBuilder command =
-        new ProcessBuilder(script.toString(), "-file=" + file, "-level=Basic", "-norep")
+        new ProcessBuilder(program.toString(), "-file=" + file, "-level=Basic", "-norep")
             .redirectErrorStream(true);
     command.environment().keySet().removeIf(name -> name.startsWith("KETTLE_"));
     command.environment().put("KETTLE_HOME", home.toString());
@@ -77,9 +94,9 @@ final class Pan implements AutoCloseable {
     long end = 0;
     try (BufferedReader lines = pan.inputReader(UTF_8)) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        if (start == 0 && line.contains(" - Dispatching started for ")) {
+        if (line.contains(" - Dispatching started for ")) {
           start = System.nanoTime();
-        } else if (line.endsWith("Pan - Finished!")) {
+        } else if (line.endsWith(" - Finished!")) {
           end = System.nanoTime();
         }
         log.append(line).append('\n');

@@ -2,7 +2,6 @@ package org.ladle.incremental;
 
 import static org.ladle.incremental.LoadSettings.TEXT;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.ladle.database.Column;
@@ -57,7 +56,7 @@ final class Extraction {
     if (plan.readsWholeKeys() && source.dialect.isPostgres()) {
       snapshot.session.set("enable_nestloop", "off");
     }
-    Stage stage = stage(rows(wanted), rejects);
+    Stage stage = new Transfer(load, snapshot, rows(wanted)).stage(rejects);
     // A row that checksums have compared counts as read, unless it has been read after all.
     load.counts.read += wanted.equals(Source.ALL) ? 0 : sifting.suspects.cleared;
     Suspects suspects = scan.map(s -> s.suspects).orElse(sifting.suspects);
@@ -67,34 +66,6 @@ final class Extraction {
             stage,
             scan.map(s -> s.keys),
             chunked ? Optional.empty() : Optional.of(suspects)));
-  }
-
-  private Stage stage(String rows, Rejects rejects) {
-    Stage stage = Stage.ofRows(load);
-    Transfer transfer = new Transfer(load, snapshot, rows);
-    // Only lines of text can be kept for the error hop, or searched for a value that is refused.
-    if (!stage.marks
-        && transfer.isBinary()
-        && !load.session
-            .attempt(() -> transfer.into(stage.table, slot -> slot.sql), Transfer.REFUSALS)
-            .isPresent()) {
-      stage.analyze();
-      return stage;
-    }
-    StageWriter writer = stage.writer();
-    Intake intake = new Intake(load.shape, stage.read(), stage.marks, writer);
-    Progress progress = new Progress(load.context);
-    load.counts.read =
-        snapshot.copy(
-            fields(),
-            rows,
-            line -> {
-              rejects.keep(line);
-              intake.addLine(line);
-              progress.advance();
-            });
-    writer.finish();
-    return stage;
   }
 
   private boolean isChunked(Outcome before) {
@@ -138,7 +109,7 @@ final class Extraction {
             "run.reading",
             plan.streamed
                 ? "SELECT *" + source.from(condition)
-                : Rows.select(fields(), Column::sql) + rows(condition)));
+                : Rows.select(source.fields(load.shape.read()), Column::sql) + rows(condition)));
     return condition;
   }
 
@@ -150,20 +121,11 @@ final class Extraction {
     } else {
       outcome.watermarkTo = before.resumeKey.isEmpty() ? watermark.stored : before.watermarkTo;
     }
-    Chunk chunk = new Chunk(snapshot, fieldsOf(load.shape.keyFields), after, plan.chunkRows.get());
+    Chunk chunk =
+        new Chunk(snapshot, source.fields(load.shape.keyFields), after, plan.chunkRows.get());
     outcome.resumeKey = chunk.lastKey;
     outcome.strategy = Outcome.Strategy.CHUNKS;
     return chunk.condition;
-  }
-
-  private List<Column> fields() {
-    return fieldsOf(load.shape.slots);
-  }
-
-  private static List<Column> fieldsOf(List<Slot> slots) {
-    List<Column> fields = new ArrayList<>();
-    slots.forEach(slot -> slot.field.ifPresent(fields::add));
-    return fields;
   }
 
   /** FROM and WHERE for the rows that meet a condition, and the others of their keys if needed. */

@@ -21,6 +21,8 @@ final class Intake {
   private long count;
 
   /**
+   * Takes the values of some slots.
+   *
    * @param marks whether lines end in the three cells of a {@link Stage} that marks bad rows
    */
   Intake(Shape shape, List<Slot> slots, boolean marks, Consumer<byte[]> out) {
@@ -35,7 +37,7 @@ final class Intake {
     return count;
   }
 
-  /** A row from the source's COPY. Its bytes pass undecoded where no value needs a check. */
+  /** A line from the source's COPY. Its bytes pass undecoded where no value needs a check. */
   void addLine(byte[] raw) {
     if (converts) {
       addCells(CopyLine.cells(raw)::get);

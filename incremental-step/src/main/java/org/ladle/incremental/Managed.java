@@ -44,6 +44,8 @@ final class Managed {
   private final TargetDraft target;
 
   /**
+   * Takes its columns from the target.
+   *
    * @param timeType the type for new columns that bound a version
    */
   Managed(Inspection inspection, TargetDraft target, ColumnType timeType) {

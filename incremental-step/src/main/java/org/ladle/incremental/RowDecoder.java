@@ -33,6 +33,8 @@ final class RowDecoder {
   private long count;
 
   /**
+   * Decodes lines of these columns.
+   *
    * @param onMoved told of each zone-less time that does not exist in the JVM's zone
    */
   RowDecoder(List<Column> columns, List<String> keyFields, Consumer<WallClock> onMoved) {

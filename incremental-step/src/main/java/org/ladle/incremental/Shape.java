@@ -41,6 +41,11 @@ final class Shape {
     this.lookups = lookups;
   }
 
+  /** The slots that incoming fields fill. */
+  List<Slot> read() {
+    return Slot.where(slots, slot -> slot.field.isPresent());
+  }
+
   List<Slot> loaded() {
     return Slot.where(slots, Slot::isLoaded);
   }

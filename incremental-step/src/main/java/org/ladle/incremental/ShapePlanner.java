@@ -72,6 +72,8 @@ final class ShapePlanner {
   }
 
   /**
+   * Gives each field its part.
+   *
    * @param watermark the field that the loader itself reads by
    */
   Shape plan(Managed managed, Optional<Column> watermark) {

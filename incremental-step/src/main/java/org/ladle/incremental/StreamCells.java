@@ -31,6 +31,8 @@ final class StreamCells implements Intake.Cells {
   private @Nullable Object[] row = new Object[0];
 
   /**
+   * Reads the fields of some slots.
+   *
    * @param movedSeconds the seconds to which the Input has had to move zone-less times
    */
   StreamCells(Plan plan, List<Slot> slots, RowLayout layout, Set<Long> movedSeconds) {

@@ -124,7 +124,10 @@ final class TargetRows {
 
   /** Runs a statement that joins the target by its key. */
   <T> T joining(KeyMatch match, Supplier<T> statement) {
-    return load.joining(all(), isIndexed() && match.usesIndexes(), statement);
+    // A new column is filled in all rows, and once it is there, all() no longer describes the
+    // table.
+    boolean selective = target.added.isEmpty() && isIndexed() && match.usesIndexes();
+    return load.joining(all(), selective, statement);
   }
 
   /** {@link #all}, to be joined to the keys of a temporary table. */

@@ -11,7 +11,7 @@ import org.ladle.database.CopyWriter;
 import org.ladle.database.DatabaseException;
 import org.ladle.database.Sql;
 
-/** One COPY from the source's snapshot into a table of a PostgreSQL target. */
+/** Moves rows from the source's snapshot into the stage, or into a PostgreSQL table. */
 final class Transfer {
   /** What the target says to a value or a row that it does not take. */
   static final String[] REFUSALS = {"22", "23", "0A", "42601", Screening.OVERSIZED};
@@ -25,12 +25,33 @@ final class Transfer {
   Transfer(Load load, Snapshot snapshot, String rows) {
     this.load = load;
     this.snapshot = snapshot;
-    this.slots = Slot.where(load.shape.slots, slot -> slot.field.isPresent());
+    this.slots = load.shape.read();
     this.rows = rows;
   }
 
+  Stage stage(Rejects rejects) {
+    Stage stage = Stage.ofRows(load);
+    // Only lines of text can be kept for the error hop, or searched for a value that is refused.
+    if (!stage.marks
+        && isBinary()
+        && !load.session.attempt(() -> into(stage.table, slot -> slot.sql), REFUSALS).isPresent()) {
+      stage.analyze();
+      return stage;
+    }
+    StageWriter writer = stage.writer();
+    Intake intake = new Intake(load.shape, slots, stage.marks, writer);
+    read(
+        false,
+        line -> {
+          rejects.keep(line);
+          intake.addLine(line);
+        });
+    writer.finish();
+    return stage;
+  }
+
   /** Whether the rows can go in COPY's binary format, which neither side has to print or parse. */
-  boolean isBinary() {
+  private boolean isBinary() {
     return snapshot.session.dialect().isPostgres()
         && load.session.dialect().isPostgres()
         && slots.stream().allMatch(Transfer::keepsItsBytes);
@@ -52,21 +73,12 @@ final class Transfer {
    */
   long into(String table, Function<Slot, String> column) {
     String columns = table + " (" + Sql.list(slots, column) + ")";
-    List<Column> fields = snapshot.source.fields(slots);
     boolean binary = isBinary();
     CopyWriter copy = binary ? load.session.copyBinaryIn(columns) : load.session.copyIn(columns);
-    Intake intake = new Intake(load.shape, slots, false, copy::write);
-    Progress progress = new Progress(load.context);
-    Consumer<byte[]> each =
-        row -> {
-          intake.addLine(row);
-          progress.advance();
-        };
     try {
-      load.counts.read =
-          binary
-              ? snapshot.session.copyBinaryOut(Rows.select(fields, Column::sql) + rows, each)
-              : snapshot.copy(fields, rows, each);
+      read(
+          binary,
+          binary ? copy::write : new Intake(load.shape, slots, false, copy::write)::addLine);
     } catch (DatabaseException ofTheSource) {
       if (ofTheSource.isPassing()) {
         throw ofTheSource;
@@ -75,5 +87,15 @@ final class Transfer {
       throw new LadleException(LadleException.describe(ofTheSource), ofTheSource);
     }
     return copy.finish();
+  }
+
+  private void read(boolean binary, Consumer<byte[]> out) {
+    List<Column> fields = snapshot.source.fields(slots);
+    Progress progress = new Progress(load.context);
+    Consumer<byte[]> each = out.andThen(row -> progress.advance());
+    load.counts.read =
+        binary
+            ? snapshot.session.copyBinaryOut(Rows.select(fields, Column::sql) + rows, each)
+            : snapshot.copy(fields, rows, each);
   }
 }

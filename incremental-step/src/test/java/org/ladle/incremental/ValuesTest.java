@@ -260,4 +260,38 @@ public class ValuesTest extends LoaderTestBase {
     DWH.execute(
         "DROP TABLE IF EXISTS t; CREATE TABLE t (id int PRIMARY KEY, v " + to + ", ts timestamp)");
   }
+
+  /** Alone, most types go in binary: the first value straight in, the others through the stage. */
+  @Test
+  public void eachTypeArrivesExactlyInATableOfItsOwn() {
+    both(TYPES);
+    for (List<String> type : AWKWARD) {
+      both(
+          "DROP TABLE IF EXISTS t; CREATE TABLE t (id int PRIMARY KEY, ts timestamp, v "
+              + type.get(0)
+              + ")");
+      List<String> values = type.subList(1, type.size());
+      for (int count : List.of(1, values.size())) {
+        SRC.execute("TRUNCATE t; INSERT INTO t VALUES (-" + count + ", NULL, NULL)");
+        for (int i = 0; i < count; i++) {
+          SRC.execute("INSERT INTO t VALUES (" + i + ", NULL, " + Sql.literal(values.get(i)) + ")");
+        }
+        load(DELETING);
+        assertMirrored("SELECT id, v::text FROM t ORDER BY 1");
+      }
+    }
+  }
+
+  @Test
+  public void textThatTheTargetsEncodingLacksFailsTheRun() {
+    DWH.execute(
+        "CREATE DATABASE latin ENCODING 'LATIN1' LC_COLLATE 'C' LC_CTYPE 'C' TEMPLATE template0");
+    Db latin = Db.at("dwh", "jdbc:postgresql://127.0.0.1:" + DWH.port() + "/latin?user=postgres");
+    latin.execute(T);
+    source(T + "; INSERT INTO t VALUES (1, 'ä', '10:00')");
+    latin.serve(loader()).run();
+    source("INSERT INTO t VALUES (2, '中', '11:00')");
+    assertThatThrownBy(() -> latin.serve(loader()).run()).hasMessageContaining("LATIN1");
+    assertThat(latin.rows("SELECT v FROM t")).containsExactly("ä");
+  }
 }

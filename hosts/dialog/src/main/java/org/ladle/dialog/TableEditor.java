@@ -69,7 +69,7 @@ final class TableEditor implements Editor {
               Tooltips.of(form.help(setting, column)),
               column.kind(),
               item -> {
-                new Background(page).onUiThread(this::anchorOpenCell);
+                new Background(page).onUiThread(this::enterOpenCell);
                 return PickLists.isPicked(column) ? namesFor(column, item) : wording.options();
               }));
     }
@@ -102,8 +102,10 @@ final class TableEditor implements Editor {
     return names.getOrDefault(column, Collections.emptyList());
   }
 
-  private void anchorOpenCell() {
+  /** Hop opens the list of a cell without giving it the keyboard. */
+  private void enterOpenCell() {
     eachCombo(table, Editor::anchor);
+    eachCombo(table, CCombo::setFocus);
   }
 
   private static void eachCombo(Composite parent, Consumer<CCombo> action) {

@@ -137,7 +137,11 @@ public class DesignTest {
   @Test
   public void beamEngineIsRefusedWhileItBuildsItsJob() throws Exception {
     filter(BY_ID, "in");
-    bench.engine.setPluginId("BeamSparkPipelineEngine");
+    bench
+        .engine
+        .getPipelineRunConfiguration()
+        .getEngineRunConfiguration()
+        .setEnginePluginId("BeamSparkPipelineEngine");
 
     assertThatThrownBy(() -> bench.meta.getTransformFields(bench.engine, "filter"))
         .hasMessageContaining("cannot run on a Beam engine");

@@ -9,22 +9,12 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Pan of the PDI that PDI_HOME names, with a Kettle home of its own that holds the plugin. */
 final class Pan implements AutoCloseable {
   /** A transformation that ended without an error. */
-  record Outcome(double seconds, String log) {
-    /** The number of rows that a step took from the hops into it. */
-    long rowsRead(String step) {
-      Matcher line =
-          Pattern.compile(Pattern.quote(step) + "\\.0 - Finished processing .*R=(\\d+)")
-              .matcher(log);
-      return line.find() ? Long.parseLong(line.group(1)) : 0;
-    }
-  }
+  record Outcome(double seconds, String log) {}
 
   private final Path script;
   private final Path home;

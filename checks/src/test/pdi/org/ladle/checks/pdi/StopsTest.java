@@ -2,6 +2,12 @@ package org.ladle.checks.pdi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -13,8 +19,10 @@ import org.ladle.core.setting.SettingValues;
 import org.ladle.core.step.RunContext;
 import org.ladle.core.step.Surroundings;
 import org.ladle.kettle.KettleSurroundings;
+import org.pentaho.di.core.CheckResultInterface;
 import org.pentaho.di.core.exception.KettleException;
 import org.pentaho.di.core.row.RowMeta;
+import org.pentaho.di.core.row.value.ValueMetaInteger;
 import org.pentaho.di.trans.Trans;
 import org.pentaho.di.trans.TransMeta;
 import org.pentaho.di.trans.step.RemoteStep;
@@ -24,6 +32,9 @@ import org.pentaho.di.trans.step.StepInterface;
 import org.pentaho.di.trans.step.StepMeta;
 
 public class StopsTest {
+  private static final String REMOTE = "Rows reach this step from another server";
+  private static final String CURE = "Write the rows to a table";
+
   @Rule public final Timeout hang = Timeout.seconds(180);
   private final Canvas canvas = new Canvas();
   private final AtomicBoolean committed = new AtomicBoolean();
@@ -161,14 +172,76 @@ public class StopsTest {
   }
 
   @Test
-  public void rowsFromAnotherServerAreRefusedAsItsFailureWouldLookLikeTheirEnd() throws Exception {
+  public void rowsFromAnotherServerAreRefusedOnAClusterOfSeveralSlaves() throws Exception {
+    onMasterOf(2);
+    try (ServerSocket server = loopback()) {
+      loaderAfter(server);
+
+      assertThat(canvas.refusal()).contains(REMOTE, CURE).doesNotContain("Warning");
+    }
+  }
+
+  @Test
+  public void rowsFromTheOnlySlaveAreTakenWithAWarning() throws Exception {
+    onMasterOf(1);
+
+    assertRemoteRowIsTakenWithAWarning();
+  }
+
+  @Test
+  public void rowsFromAnotherServerAreTakenWithAWarningOutsideACluster() throws Exception {
+    assertRemoteRowIsTakenWithAWarning();
+  }
+
+  private void assertRemoteRowIsTakenWithAWarning() throws Exception {
+    StepMeta loader;
+    try (ServerSocket server = loopback()) {
+      loader = loaderAfter(server);
+      canvas.prepare().trans.startThreads();
+      try (Socket socket = server.accept();
+          DataOutputStream out = new DataOutputStream(socket.getOutputStream())) {
+        RowMeta layout = new RowMeta();
+        layout.addValueMeta(new ValueMetaInteger("id"));
+        layout.writeMeta(out);
+        layout.writeData(out, new Object[] {1L});
+      }
+      canvas.trans.waitUntilFinished();
+    }
+    List<CheckResultInterface> remarks = new ArrayList<>();
+    Canvas.ladle(loader)
+        .check(remarks, canvas.meta, loader, null, null, null, null, canvas.meta, null, null);
+
+    assertThat(canvas.trans.getErrors()).isZero();
+    assertThat(canvas.running("loader").getLinesRead()).isEqualTo(1);
+    assertThat(committed).isTrue();
+    assertThat(canvas.log()).contains("Warning: " + REMOTE, CURE);
+    assertThat(remarks)
+        .filteredOn(remark -> remark.getText().contains(REMOTE))
+        .extracting(CheckResultInterface::getType)
+        .containsExactly(CheckResultInterface.TYPE_RESULT_WARNING);
+  }
+
+  private void onMasterOf(int slaves) {
+    canvas.meta.setSlaveTransformation(true);
+    canvas.meta.setVariable("Internal.Cluster.Master", "Y");
+    canvas.meta.setVariable("Internal.Cluster.Size", String.valueOf(slaves));
+  }
+
+  private static ServerSocket loopback() throws IOException {
+    return new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
+  }
+
+  private StepMeta loaderAfter(ServerSocket server) {
+    String port = String.valueOf(server.getLocalPort());
     StepMeta gather = canvas.dummy("gather");
     gather
         .getRemoteInputSteps()
-        .add(new RemoteStep("", "", "0", "far", 0, "gather", 0, "a", "b", 0, false, new RowMeta()));
-    canvas.hops(gather, loader(context -> {}));
-
-    assertThat(canvas.refusal()).contains("from another server", "Write the rows to a table");
+        .add(
+            new RemoteStep(
+                "127.0.0.1", "", port, "far", 0, "gather", 0, "a", "b", 100, false, new RowMeta()));
+    StepMeta loader = loader(context -> {});
+    canvas.hops(gather, loader);
+    return loader;
   }
 
   @Test

@@ -219,4 +219,9 @@ public final class KettleSurroundings implements Surroundings {
   List<String> hostFaults() {
     return new HopFaults(transMeta, stepMeta).texts(Targets.names(settings()));
   }
+
+  /** What Kettle may get wrong around this step, which runs all the same. */
+  List<String> hostWarnings() {
+    return new HopFaults(transMeta, stepMeta).warnings();
+  }
 }

@@ -30,12 +30,19 @@ final class Partitioning {
         .orElse(Copies.UNPARTITIONED);
   }
 
-  /** Kettle calls the master's part of a clustered run a slave transformation too. */
   private boolean runsOnSeveralServers() {
     return self.isClustered()
-        || (transMeta.isSlaveTransformation()
-            && !"Y".equals(transMeta.getVariable("Internal.Cluster.Master"))
-            && !"1".equals(transMeta.getVariable("Internal.Cluster.Size")));
+        || (inClusterOfSeveral(transMeta)
+            && !"Y".equals(transMeta.getVariable("Internal.Cluster.Master")));
+  }
+
+  /**
+   * Whether this is a part of a run on several slaves. Kettle calls the master's part a slave
+   * transformation too.
+   */
+  static boolean inClusterOfSeveral(TransMeta transMeta) {
+    return transMeta.isSlaveTransformation()
+        && !"1".equals(transMeta.getVariable("Internal.Cluster.Size"));
   }
 
   /**

@@ -2,6 +2,7 @@ package org.ladle.kettle;
 
 import static java.util.stream.Collectors.toList;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.ladle.core.LadleException;
 import org.ladle.core.Names;
@@ -34,9 +35,14 @@ final class Review {
 
   List<CheckResultInterface> remarks() {
     Verdict verdict = Verdict.on(step, surroundings, surroundings.hostFaults());
-    return verdict.texts().stream()
-        .map(text -> new CheckResult(type(verdict.level()), text, stepMeta))
-        .collect(toList());
+    List<CheckResultInterface> remarks = new ArrayList<>();
+    for (String text : verdict.texts()) {
+      remarks.add(new CheckResult(type(verdict.level()), text, stepMeta));
+    }
+    for (String text : surroundings.hostWarnings()) {
+      remarks.add(new CheckResult(CheckResultInterface.TYPE_RESULT_WARNING, text, stepMeta));
+    }
+    return remarks;
   }
 
   List<DatabaseImpact> impact() throws KettleStepException {

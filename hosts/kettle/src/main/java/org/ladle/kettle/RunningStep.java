@@ -8,6 +8,7 @@ import org.ladle.core.StoppedException;
 import org.ladle.core.step.Execution;
 import org.ladle.core.step.Steps;
 import org.ladle.core.step.Surroundings;
+import org.ladle.host.Runs;
 import org.pentaho.di.trans.Trans;
 import org.pentaho.di.trans.TransMeta;
 import org.pentaho.di.trans.step.BaseStep;
@@ -40,6 +41,7 @@ final class RunningStep extends BaseStep implements StepInterface {
     KettleSurroundings surroundings = KettleSurroundings.running(meta, this);
     List<String> faults = surroundings.hostFaults();
     faults.forEach(this::logError);
+    surroundings.hostWarnings().forEach(warning -> logMinimal(Runs.warning(warning)));
     try {
       Execution execution = Steps.plan(meta.step(), surroundings);
       work = () -> run(execution, surroundings);

@@ -41,7 +41,12 @@ final class Customers {
     source = bench.server().newDatabase();
     target = bench.server().newDatabase();
     saved = bench.server().newDatabase();
-    source.execute(TABLE, insert(1, rows, timestamp), INDEXES, "VACUUM ANALYZE");
+    // Only the set-up writes to the source, and is quicker without a log.
+    source.execute(
+        TABLE.replace("TABLE", "UNLOGGED TABLE"),
+        insert(1, rows, timestamp),
+        INDEXES,
+        "VACUUM ANALYZE");
     saved.execute(TABLE, INDEXES);
   }
 

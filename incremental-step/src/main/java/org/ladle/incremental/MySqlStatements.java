@@ -114,6 +114,11 @@ final class MySqlStatements extends Statements {
     return false;
   }
 
+  @Override
+  <T> T inOnePass(Session session, TableName table, Column key, Supplier<T> statement) {
+    return statement.get();
+  }
+
   /** Without an index on the target, one pass over it finds the rows by the stage's index. */
   @Override
   String matching(Load load, String rows, String isStaged, boolean indexed) {

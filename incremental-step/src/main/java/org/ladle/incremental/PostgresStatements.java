@@ -1,5 +1,6 @@
 package org.ladle.incremental;
 
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -77,6 +78,22 @@ final class PostgresStatements extends Statements {
   boolean seemsSmall(Session session, String rows) {
     String plan = session.text("EXPLAIN SELECT FROM " + rows + " r").orElse("");
     return FEW_ROWS.matcher(plan).find();
+  }
+
+  /**
+   * A hash that outgrows its memory is joined in batches, and each batch writes all over the table
+   * again. A table that lies in the order of its key is better merged in that order.
+   */
+  @Override
+  <T> T inOnePass(Session session, TableName table, Column key, Supplier<T> statement) {
+    boolean merges =
+        session.holds(
+            String.format(
+                "pg_relation_size('pg_temp.%s') > 1.5 * pg_size_bytes(current_setting('work_mem'))"
+                    + " AND EXISTS (SELECT FROM pg_stats WHERE (schemaname, tablename, attname) = (%s) AND abs(correlation) > 0.9)",
+                Stage.ROWS,
+                Sql.list(Arrays.asList(table.schema(), table.name(), key.name()), Sql::literal)));
+    return merges ? session.avoiding("enable_hashjoin", statement) : statement.get();
   }
 
   @Override

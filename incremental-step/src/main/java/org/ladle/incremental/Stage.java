@@ -15,6 +15,9 @@ import org.ladle.database.Sql;
  * are present, and so are not deleted.
  */
 final class Stage {
+  /** The table of the stage for whole rows. */
+  static final String ROWS = "ladle_stage";
+
   final String table;
   final List<Slot> slots;
 
@@ -45,7 +48,7 @@ final class Stage {
 
   /** The stage for whole rows. */
   static Stage ofRows(Load load) {
-    return new Stage(load, "ladle_stage", load.shape.slots, load.plan.hasErrorHop);
+    return new Stage(load, ROWS, load.shape.slots, load.plan.hasErrorHop);
   }
 
   StageWriter writer() {

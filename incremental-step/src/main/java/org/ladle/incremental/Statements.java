@@ -62,6 +62,9 @@ abstract class Statements {
   /** Whether the planner takes a table or subquery for so small that an index is not worth it. */
   abstract boolean seemsSmall(Session session, String rows);
 
+  /** Runs a statement that joins the staged rows to a table which has an index on this key. */
+  abstract <T> T inOnePass(Session session, TableName table, Column key, Supplier<T> statement);
+
   /** The target's rows, or at least those for which, as {@code t}, a condition holds. */
   abstract String matching(Load load, String rows, String isStaged, boolean indexed);
 

@@ -16,14 +16,17 @@ final class Delta {
   Delta(Load load, TargetRows target) {
     this.load = load;
     this.target = target;
-    load.sql.analyze(load.session, Merge.DELTA, Slot.names(load.shape.keys) + ", op");
-    match = new KeyMatch(load.session, Merge.DELTA, load.shape.keys);
     load.session.query(
         "SELECT op, count(*) FROM " + Merge.DELTA + " GROUP BY 1",
         row -> counts.merge(row.getString(1), row.getLong(2), Long::sum));
+    if (count("stale") > 0) {
+      load.session.execute("DELETE FROM " + Merge.DELTA + " WHERE op = 'stale'");
+    }
+    load.sql.analyze(load.session, Merge.DELTA, Slot.names(load.shape.keys) + ", op");
+    match = new KeyMatch(load.session, Merge.DELTA, load.shape.keys);
   }
 
-  /** The number of rows with this change: insert, update or delete. */
+  /** The number of rows with this change: insert, update, delete, or stale for none. */
   long count(String change) {
     return counts.getOrDefault(change, 0L);
   }

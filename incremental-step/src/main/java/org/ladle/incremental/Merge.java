@@ -31,7 +31,10 @@ abstract class Merge {
     this.stage = delivery.stage;
   }
 
-  /** Fills the delta with the changes that the staged rows ask for; gives the stale rows. */
+  /**
+   * Fills the delta with the changes that the staged rows ask for, and gives the number of stale
+   * rows that it has left out.
+   */
   abstract long compare();
 
   /** The delta's other columns for the row {@code t} of the target, whose key the source lacks. */

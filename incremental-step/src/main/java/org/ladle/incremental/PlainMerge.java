@@ -6,9 +6,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ladle.core.LadleException;
 import org.ladle.database.Column;
+import org.ladle.database.ColumnType.Family;
 import org.ladle.database.Sql;
 import org.ladle.incremental.Choices.OnChange;
 import org.ladle.incremental.Choices.Scenario;
@@ -21,15 +23,7 @@ final class PlainMerge extends Merge {
 
   @Override
   long compare() {
-    long superseded =
-        load.plan.hasDistinctKeys()
-            ? 0
-            : session.number(
-                "SELECT sum(versions - 1) FROM (SELECT count(*) AS versions FROM "
-                    + stage.good()
-                    + " s GROUP BY "
-                    + Slot.list(shape.keys, "s")
-                    + ") k");
+    long superseded = load.plan.hasDistinctKeys() ? 0 : countSuperseded();
     String newest =
         superseded == 0
             ? stage.good()
@@ -51,10 +45,23 @@ final class PlainMerge extends Merge {
             match.slots("t", "s"),
             load.sql.fence());
     target.joining(match, () -> load.materialize(DELTA, query));
-    return superseded
-        + (load.plan.sourceWins()
-            ? 0
-            : session.update("DELETE FROM " + DELTA + " WHERE op = 'stale'"));
+    return superseded;
+  }
+
+  /** The staged rows that are not the only or the newest one of their key. */
+  private long countSuperseded() {
+    Supplier<Long> count =
+        () ->
+            session.number(
+                String.format(
+                    "SELECT sum(versions - 1) FROM (SELECT count(*) AS versions FROM %s s GROUP BY %s) k",
+                    stage.good(), Slot.list(shape.keys, "s")));
+    // Nearly every row is a group, and integers are sorted faster than they are hashed.
+    boolean sorts =
+        session.dialect().isPostgres()
+            && shape.businessKeys().stream()
+                .allMatch(key -> key.column.type().family() == Family.INTEGER);
+    return sorts ? session.avoiding("enable_hashagg", count) : count.get();
   }
 
   /** Fails if keys that a table tells apart are one key in the target's type or collation. */
@@ -118,7 +125,7 @@ final class PlainMerge extends Merge {
             + " WHEN NOT %4$s THEN NULL"
             + " WHEN NOT %5$s AND %6$s THEN 'stale'"
             + " WHEN %2$s THEN CASE WHEN %7$s AND t.scoped AND NOT t.gone THEN 'delete' END"
-            + " WHEN t.gone OR %8$s THEN 'update' END",
+            + " WHEN t.gone OR %9$s OR %8$s THEN 'update' END",
         scenario.inserts(),
         marked,
         Slot.differ(shape.payload(), "s", "t"),
@@ -126,7 +133,13 @@ final class PlainMerge extends Merge {
         wins("t"),
         shape.ranking.older("s", "t"),
         load.plan.deletes.isPresent(),
-        Slot.differ(shape.followed(), "s", "t"));
+        Slot.differ(shape.followed(), "s", "t"),
+        // Another timestamp settles it, without a look at the whole row.
+        shape
+            .timestamp
+            .filter(shape.followed()::contains)
+            .map(slot -> slot.of("s") + " <> " + slot.of("t"))
+            .orElse("false"));
   }
 
   @Override

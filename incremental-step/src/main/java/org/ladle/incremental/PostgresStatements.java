@@ -81,15 +81,15 @@ final class PostgresStatements extends Statements {
   }
 
   /**
-   * A hash that outgrows its memory is joined in batches, and each batch writes all over the table
-   * again. A table that lies in the order of its key is better merged in that order.
+   * A large hash is slow to build. Once it outgrows its memory it is joined in batches, each of
+   * which writes all over the table. A table that lies in the order of its key is better merged.
    */
   @Override
   <T> T inOnePass(Session session, TableName table, Column key, Supplier<T> statement) {
     boolean merges =
         session.holds(
             String.format(
-                "pg_relation_size('pg_temp.%s') > 1.5 * pg_size_bytes(current_setting('work_mem'))"
+                "pg_relation_size('pg_temp.%s') > pg_size_bytes(current_setting('work_mem')) / 2"
                     + " AND EXISTS (SELECT FROM pg_stats WHERE (schemaname, tablename, attname) = (%s) AND abs(correlation) > 0.9)",
                 Stage.ROWS,
                 Sql.list(Arrays.asList(table.schema(), table.name(), key.name()), Sql::literal)));

@@ -60,9 +60,10 @@ final class Publication {
   private Delta compare(Merge merge) {
     Counts counts = load.counts;
     Deletions deletions = new Deletions(load, delivery);
-    counts.stale = merge.compare();
+    long passedOver = merge.compare();
     long missing = deletions.addMissing(merge);
     Delta delta = new Delta(load, target);
+    counts.stale = passedOver + delta.count("stale");
     counts.inserted = delta.count("insert");
     counts.updated = delta.count("update");
     counts.deleted = delta.count("delete");

@@ -17,6 +17,7 @@ public final class Benchmarks {
           new Scenario("differences", DifferenceScenarios::differences),
           new Scenario("filter-sorted", FilterScenarios::sorted),
           new Scenario("filter-unsorted", FilterScenarios::unsorted),
+          new Scenario("filter-table", FilterScenarios::behindTableInput),
           new Scenario("views", ViewScenarios::shares),
           new Scenario("views-heap", ViewScenarios::heap),
           new Scenario("views-algorithms", ViewScenarios::algorithms),

@@ -8,8 +8,11 @@ import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,16 +21,23 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.ladle.benchmarks.Contender.Task;
+import org.postgresql.PGConnection;
 
 /**
- * Runs steps on {@link Versions}, between a source and a sink that cost as little as Kettle allows.
- * A Table input takes several times as long as the filter, and would be all that is measured.
+ * Runs steps on {@link Versions}, between a source and a sink that cost as little as Kettle allows,
+ * or behind a Table input, which takes several times as long as the filter.
  */
 final class Staging {
   /** Adds the steps under test to a transformation. */
   @FunctionalInterface
   interface Steps {
     Transformation after(Transformation reader);
+  }
+
+  /** Makes contenders of steps that must pass exactly the expected rows. */
+  @FunctionalInterface
+  interface FromTable {
+    Contender contender(String name, Steps steps, String expected) throws IOException;
   }
 
   private final Bench bench;
@@ -46,17 +56,54 @@ final class Staging {
 
   /** Steps that must pass exactly the expected rows, in every run. */
   Contender contender(String name, Steps steps, String expected, String heap) throws IOException {
-    Transformation whole = javaClass(steps.after(reader()), "End", "staging-sink.txt", "");
+    Transformation whole = withSink(steps.after(reader()));
     List<Double> allocated = new ArrayList<>();
     allocations.put(name, new Measurement(name, rows, allocated));
     Contender.Work work =
         () -> {
-          Pan.Outcome outcome = bench.pan().run(whole, heap);
-          Failure.expect("the output of " + name, expected, logged(outcome, "Passed"));
+          Pan.Outcome outcome = checked(name, bench.pan().run(whole, heap), expected);
           allocated.add(Double.valueOf(logged(outcome, "Allocated per row")));
           return outcome.seconds();
         };
     return new Contender(name, rows, Task.NONE, work, Task.NONE);
+  }
+
+  /** Puts the rows into a table, and gives the way to run steps behind a Table input of it. */
+  static FromTable inTable(Bench bench, Versions versions) throws SQLException, IOException {
+    Database database = bench.server().newDatabase();
+    database.execute("CREATE UNLOGGED TABLE versions (row_id bigint, id bigint, second integer)");
+    try (Connection connection = database.open()) {
+      connection
+          .unwrap(PGConnection.class)
+          .getCopyAPI()
+          .copyIn("COPY versions FROM STDIN", new StringReader(versions.lines()));
+    }
+    database.execute(
+        """
+        CREATE UNLOGGED TABLE staging AS
+        SELECT row_id, id, 'First ' || row_id % 5003 AS firstname, 'Last ' || row_id % 70001 AS lastname,
+          18 + row_id % 70 AS age, timestamp '2020-01-01' + second * interval '1 s' AS updatedate
+        FROM versions""",
+        "VACUUM ANALYZE staging");
+    return (name, steps, expected) -> {
+      Transformation reader =
+          new Transformation()
+              .connection("source", database)
+              .query("Read", "source", "SELECT * FROM staging");
+      Transformation whole = withSink(steps.after(reader));
+      Contender.Work work =
+          () -> checked(name, bench.pan().run(whole, bench.heap()), expected).seconds();
+      return new Contender(name, versions.size(), Task.NONE, work, Task.NONE);
+    };
+  }
+
+  private static Transformation withSink(Transformation before) throws IOException {
+    return javaClass(before, "End", "staging-sink.txt", "");
+  }
+
+  private static Pan.Outcome checked(String name, Pan.Outcome outcome, String expected) {
+    Failure.expect("the output of " + name, expected, logged(outcome, "Passed"));
+    return outcome;
   }
 
   /** The bytes per row that a contender's first step allocated, on the input's second half. */

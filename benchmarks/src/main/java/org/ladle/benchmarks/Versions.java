@@ -62,6 +62,21 @@ final class Versions {
     }
   }
 
+  /** The rows' id, key and second, as lines for COPY. */
+  String lines() {
+    StringBuilder lines = new StringBuilder();
+    for (long row : rows) {
+      lines
+          .append(rowId(row))
+          .append('\t')
+          .append(key(row))
+          .append('\t')
+          .append(second(row))
+          .append('\n');
+    }
+    return lines.toString();
+  }
+
   /** What {@code staging-sink.txt} logs when it gets all rows. */
   String all() {
     return checksum(Arrays.stream(rows));

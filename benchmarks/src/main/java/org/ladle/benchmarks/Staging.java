@@ -8,10 +8,8 @@ import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,7 +19,6 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.ladle.benchmarks.Contender.Task;
-import org.postgresql.PGConnection;
 
 /**
  * Runs steps on {@link Versions}, between a source and a sink that cost as little as Kettle allows,
@@ -69,15 +66,12 @@ final class Staging {
   }
 
   /** Puts the rows into a table, and gives the way to run steps behind a Table input of it. */
-  static FromTable inTable(Bench bench, Versions versions) throws SQLException, IOException {
+  static FromTable inTable(Bench bench, Versions versions)
+      throws SQLException, IOException, InterruptedException {
     Database database = bench.server().newDatabase();
     database.execute("CREATE UNLOGGED TABLE versions (row_id bigint, id bigint, second integer)");
-    try (Connection connection = database.open()) {
-      connection
-          .unwrap(PGConnection.class)
-          .getCopyAPI()
-          .copyIn("COPY versions FROM STDIN", new StringReader(versions.lines()));
-    }
+    Path lines = Files.writeString(bench.pan().file("versions"), versions.lines());
+    Psql.pipe(Psql.on(database, "COPY versions FROM STDIN").redirectInput(lines.toFile()));
     database.execute(
         """
         CREATE UNLOGGED TABLE staging AS

@@ -34,6 +34,14 @@ interface Editor {
     return control;
   }
 
+  /** Enables a label together with its widgets, unless they are that way already. */
+  static void enable(Control label, Control widgets, boolean enabled) {
+    if (label.getEnabled() != enabled) {
+      label.setEnabled(enabled);
+      enable(widgets, enabled);
+    }
+  }
+
   /** Not by the parent alone, which would leave the children looking enabled. */
   static void enable(Control control, boolean enabled) {
     if (control instanceof Composite && !(control instanceof CCombo)) {

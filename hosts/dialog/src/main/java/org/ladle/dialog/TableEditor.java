@@ -198,10 +198,7 @@ final class TableEditor implements Editor {
 
   @Override
   public void enable(boolean enabled) {
-    if (label.getEnabled() != enabled) {
-      label.setEnabled(enabled);
-      Editor.enable(outer, enabled);
-    }
+    Editor.enable(label, outer, enabled);
   }
 
   @Override

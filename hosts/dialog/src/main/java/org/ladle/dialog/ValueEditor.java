@@ -121,10 +121,7 @@ final class ValueEditor implements Editor {
 
   @Override
   public void enable(boolean enabled) {
-    if (label.getEnabled() != enabled) {
-      label.setEnabled(enabled);
-      Editor.enable(outer, enabled);
-    }
+    Editor.enable(label, outer, enabled);
   }
 
   @Override

@@ -60,7 +60,7 @@ final class Conversions {
   static String storable(String text) {
     int point = CopyLine.unstorable(text);
     if (point >= 0) {
-      throw new Conversion.Unfit(TEXT.get("value.character", String.format("U+%04X", point)));
+      throw new Conversion.Unfit(TEXT.get("value.character", Encoding.code(point)));
     }
     return text;
   }

@@ -75,6 +75,7 @@ final class CopyStageWriter implements StageWriter {
 
   private void sift() {
     List<Slot> slots = stage.read();
+    Unstorables.remove(load, stage, batch);
     session.execute(
         "CREATE TEMPORARY TABLE "
             + RAW

@@ -3,12 +3,10 @@ package org.ladle.incremental;
 import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.ladle.core.LadleException;
 import org.ladle.database.CopyLine;
-import org.ladle.database.Sql;
 
 /** Takes incoming rows, makes their values fit the slots, and passes them on as COPY lines. */
 final class Intake {
@@ -84,13 +82,12 @@ final class Intake {
   }
 
   private String keyText(Cells cells) {
-    return Sql.list(
-        shape.keyFields,
+    return shape.describeKey(
         key -> {
           try {
-            return key.label() + "=" + Objects.toString(cells.text(slots.indexOf(key)), "NULL");
+            return cells.text(slots.indexOf(key));
           } catch (Conversion.Unfit unreadable) {
-            return key.label() + "=? (" + TEXT.get("row.number", count) + ")";
+            return "? (" + TEXT.get("row.number", count) + ")";
           }
         });
   }

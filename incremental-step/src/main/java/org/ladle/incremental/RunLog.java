@@ -142,7 +142,9 @@ final class RunLog {
 
   void recordFailure(RuntimeException failure, Outcome outcome) {
     Map<String, String> row = new LinkedHashMap<>();
-    row.put("error", literal(LadleException.describe(failure).replace('\0', '\uFFFD')));
+    row.put(
+        "error",
+        Encoding.literal(session, LadleException.describe(failure).replace('\0', '\uFFFD')));
     record(
         row,
         failure instanceof StoppedException ? Status.STOPPED : Status.FAILED,
@@ -156,7 +158,7 @@ final class RunLog {
     row.put("target_table", literal(plan.target.name.name()));
     row.put("source_id", literal(sourceId()));
     row.put("target_filter", literal(plan.target.filter.orElse("")));
-    row.put("step_name", literal(plan.stepName));
+    row.put("step_name", Encoding.literal(session, plan.stepName));
     row.put("status", literal(Setting.stored(status)));
     row.put("finished_at", session.dialect().isPostgres() ? "clock_timestamp()" : "now(6)");
     row.put("seconds", Double.toString(outcome.seconds()));

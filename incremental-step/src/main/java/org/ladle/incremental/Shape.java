@@ -5,9 +5,13 @@ import static java.util.stream.Collectors.toList;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.ladle.database.Dialect;
+import org.ladle.database.Sql;
 
 /** What becomes of each incoming field. */
 final class Shape {
@@ -107,6 +111,12 @@ final class Shape {
   /** An expression that names a staged row, such as {@code id=7}. */
   String keyText(String alias) {
     return named(keyFields, alias);
+  }
+
+  /** The same name for a row whose values are at hand as text. */
+  String describeKey(Function<Slot, @Nullable String> value) {
+    return Sql.list(
+        keyFields, key -> key.label() + "=" + Objects.toString(value.apply(key), "NULL"));
   }
 
   /** An expression that lists a staged row's values in some slots. */

@@ -105,7 +105,7 @@ final class Stage {
     String update =
         String.format(
             "UPDATE %s SET bad_column = %s, cause = %s WHERE cause IS NULL AND n IN (SELECT n FROM ladle_refused)",
-            table, session.dialect().literal(column), session.dialect().literal(cause));
+            table, Encoding.literal(session, column), Encoding.literal(session, cause));
     return load.hashed(
         () ->
             load.sql.materialize(

@@ -281,17 +281,4 @@ public class ValuesTest extends LoaderTestBase {
       }
     }
   }
-
-  @Test
-  public void textThatTheTargetsEncodingLacksFailsTheRun() {
-    DWH.execute(
-        "CREATE DATABASE latin ENCODING 'LATIN1' LC_COLLATE 'C' LC_CTYPE 'C' TEMPLATE template0");
-    Db latin = Db.at("dwh", "jdbc:postgresql://127.0.0.1:" + DWH.port() + "/latin?user=postgres");
-    latin.execute(T);
-    source(T + "; INSERT INTO t VALUES (1, 'ä', '10:00')");
-    latin.serve(loader()).run();
-    source("INSERT INTO t VALUES (2, '中', '11:00')");
-    assertThatThrownBy(() -> latin.serve(loader()).run()).hasMessageContaining("LATIN1");
-    assertThat(latin.rows("SELECT v FROM t")).containsExactly("ä");
-  }
 }

@@ -1,0 +1,80 @@
+package org.ladle.incremental;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+
+import java.util.HashSet;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.ladle.database.Hex;
+import org.ladle.database.Session;
+import org.ladle.database.Sql;
+
+/** Which characters of some texts a PostgreSQL database cannot store. Only the server knows. */
+final class Encoding {
+  private static final int LAST_ASCII = 127;
+
+  /** Leaves only the characters that the server cannot convert. */
+  private static final String KEEP_LACKING =
+      "DO 'DECLARE r record; BEGIN FOR r IN SELECT ctid AS place, utf8 FROM ladle_characters LOOP"
+          + " BEGIN PERFORM convert_from(r.utf8::bytea, ''UTF8''); DELETE FROM ladle_characters WHERE ctid = r.place;"
+          + " EXCEPTION WHEN untranslatable_character THEN NULL; END; END LOOP; END'";
+
+  private final Set<Integer> lacking = new HashSet<>();
+
+  Encoding(Session session, Stream<String> texts) {
+    Set<Integer> points =
+        texts.flatMapToInt(String::codePoints).filter(Encoding::isInDoubt).boxed().collect(toSet());
+    if (!points.isEmpty()
+        && session.dialect().isPostgres()
+        && session.holds("current_setting('server_encoding') <> 'UTF8'")) {
+      session.execute(
+          "CREATE TEMPORARY TABLE ladle_characters (point, utf8) AS VALUES "
+              + Sql.list(points, Encoding::probeRow));
+      session.execute(KEEP_LACKING);
+      lacking.addAll(session.query("SELECT point FROM ladle_characters", row -> row.getInt(1)));
+      session.execute("DROP TABLE pg_temp.ladle_characters");
+    }
+  }
+
+  /** One of Ladle's messages as a constant that the database can store. */
+  static String literal(Session session, String message) {
+    return session.dialect().literal(new Encoding(session, Stream.of(message)).escape(message));
+  }
+
+  static String code(int point) {
+    return String.format("U+%04X", point);
+  }
+
+  boolean hasAll() {
+    return lacking.isEmpty();
+  }
+
+  OptionalInt firstLacking(String text) {
+    return text.codePoints().filter(lacking::contains).findFirst();
+  }
+
+  /** The text with the code of each lacking character in its place. */
+  String escape(String text) {
+    StringBuilder escaped = new StringBuilder();
+    text.codePoints()
+        .forEach(
+            point ->
+                escaped.append(
+                    lacking.contains(point) ? "<" + code(point) + ">" : character(point)));
+    return escaped.toString();
+  }
+
+  private static boolean isInDoubt(int point) {
+    return point > LAST_ASCII;
+  }
+
+  private static String probeRow(int point) {
+    return "(" + point + ", " + Sql.literal(Hex.encode(character(point).getBytes(UTF_8))) + ")";
+  }
+
+  private static String character(int point) {
+    return new String(Character.toChars(point));
+  }
+}

@@ -77,7 +77,7 @@ public final class CopyLine {
       reserve(3);
       bytes[size++] = '\\';
       bytes[size++] = 'N';
-    } else {
+    } else if (!addPlain(cell)) {
       byte[] text = cell.getBytes(StandardCharsets.UTF_8);
       reserve(2 * text.length + 1);
       for (byte b : text) {
@@ -90,6 +90,21 @@ public final class CopyLine {
     }
     bytes[size++] = '\t';
     return this;
+  }
+
+  /** Appends a cell if it is all ASCII that needs no escape, as most are. */
+  private boolean addPlain(String cell) {
+    int length = cell.length();
+    reserve(length + 1);
+    for (int i = 0; i < length; i++) {
+      char c = cell.charAt(i);
+      if (c < ' ' || c > '~' || c == '\\') {
+        return false;
+      }
+      bytes[size + i] = (byte) c;
+    }
+    size += length;
+    return true;
   }
 
   /** The finished line, which must have a cell. */

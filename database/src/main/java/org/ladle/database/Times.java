@@ -14,6 +14,8 @@ public final class Times {
           "(\\d{4,7})-(\\d\\d)-(\\d\\d)(?:[ T](\\d\\d):(\\d\\d)(?::(\\d\\d)(?:\\.(\\d{1,9}))?)?"
               + " ?(Z|[-+]\\d\\d(?::?\\d\\d){0,2})?)?( BC)?");
 
+  private static final int LONGEST = "1000000000-12-31 23:59:59.999999999".length();
+
   private final LocalDateTime wall;
   private final Optional<ZoneOffset> offset;
 
@@ -61,18 +63,25 @@ public final class Times {
 
   /** Writes a time whose fields need not form a day of Java's calendar. */
   public static String format(boolean beforeChrist, int[] yearToSecond, int nanos, String offset) {
-    StringBuilder text = new StringBuilder(36);
-    pad(text, yearToSecond[0], 4);
+    // Every time of a stream comes through here, and a StringBuilder is slower.
+    char[] text = new char[LONGEST];
+    int end = 4;
+    for (int more = yearToSecond[0] / 10_000; more > 0; more /= 10) {
+      end++;
+    }
+    pad(text, 0, end, yearToSecond[0]);
     for (int i = 1; i < yearToSecond.length; i++) {
-      pad(text.append("-- ::".charAt(i - 1)), yearToSecond[i], 2);
+      text[end] = "-- ::".charAt(i - 1);
+      end = pad(text, end + 1, 2, yearToSecond[i]);
     }
     if (nanos != 0) {
-      pad(text.append('.'), nanos, 9);
-      while (text.charAt(text.length() - 1) == '0') {
-        text.setLength(text.length() - 1);
+      text[end] = '.';
+      end = pad(text, end + 1, 9, nanos);
+      while (text[end - 1] == '0') {
+        end--;
       }
     }
-    return text.append(offset).append(beforeChrist ? " BC" : "").toString();
+    return new String(text, 0, end).concat(beforeChrist ? offset + " BC" : offset);
   }
 
   public static String format(LocalDateTime time, String offset) {
@@ -88,15 +97,14 @@ public final class Times {
     return format(year <= 0, fields, time.getNano(), offset);
   }
 
-  private static void pad(StringBuilder text, int number, int digits) {
-    int limit = 10;
-    for (int i = 1; i < digits; i++) {
-      if (number < limit) {
-        text.append('0');
-      }
-      limit *= 10;
+  /** Writes a number in so many digits, and gives the position after them. */
+  private static int pad(char[] text, int start, int digits, int number) {
+    int rest = number;
+    for (int i = start + digits - 1; i >= start; i--) {
+      text[i] = (char) ('0' + rest % 10);
+      rest /= 10;
     }
-    text.append(number);
+    return start + digits;
   }
 
   private static int part(Matcher matcher, int group) {

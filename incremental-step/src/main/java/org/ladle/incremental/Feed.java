@@ -4,6 +4,7 @@ import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.ladle.core.LadleException;
 import org.ladle.core.row.RowLayout;
@@ -39,13 +40,17 @@ final class Feed {
       }
       Intake intake = new Intake(load.shape, stage.read(), stage.marks, writer);
       StreamCells cells = new StreamCells(load.plan, stage.read(), layout.get(), movedSeconds);
+      KeyTally keys = KeyTally.of(load, stage);
+      IntFunction<@Nullable Object> values = cells::plain;
       Progress progress = new Progress(context);
       for (Object[] row = first; row != null; row = context.take()) {
         rejects.keep(row);
         intake.addCells(cells.of(row));
+        keys.add(values);
         progress.advance();
       }
       load.counts.read = intake.count();
+      stage.keysProvedDistinct = keys.provesDistinct();
     }
     writer.finish();
     if (load.plan.nullTimestamps == NullTimestamps.FAIL && load.shape.timestamp.isPresent()) {

@@ -1,8 +1,11 @@
 package org.ladle.incremental;
 
 import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.ladle.core.step.RunContext;
+import org.ladle.database.ColumnType.Family;
 import org.ladle.database.Session;
 
 /** One transaction on the target, and what all its parts share. */
@@ -19,6 +22,8 @@ final class Load {
 
   final Outcome outcome;
   final Counts counts;
+
+  private final Map<String, Boolean> trusted = new HashMap<>();
 
   Load(Plan plan, Session session, RunContext context, Outcome outcome) {
     this.outcome = outcome;
@@ -44,17 +49,30 @@ final class Load {
     return sql.materialize(session, table, query, shape.keys);
   }
 
+  /**
+   * Whether the key's columns are PostgreSQL's integers, which are equal only if they are the same.
+   */
+  boolean hasIntegerKeys() {
+    return session.dialect().isPostgres()
+        && shape.businessKeys().stream()
+            .allMatch(key -> key.column.type().family() == Family.INTEGER);
+  }
+
   /** Runs a statement whose joins have no index on the target's side. */
   <T> T hashed(Supplier<T> statement) {
     return sql.hashed(session, statement);
   }
 
-  /**
-   * Runs a statement that joins a table or subquery. Rows are looked up one by one only if an index
-   * serves that and the planner will use it. What seems small to it may have stale statistics; if
-   * it is small indeed, hashing it costs nothing.
-   */
+  /** Runs a statement that joins a table or subquery, which may have an index for that. */
   <T> T joining(String rows, boolean indexed, Supplier<T> statement) {
-    return indexed && !sql.seemsSmall(session, rows) ? statement.get() : hashed(statement);
+    return indexed && trustsPlanner(rows) ? statement.get() : hashed(statement);
+  }
+
+  /**
+   * Whether the planner would use an index of a table or subquery. What seems small to it may have
+   * stale statistics; if it is small indeed, hashing it costs nothing.
+   */
+  boolean trustsPlanner(String rows) {
+    return trusted.computeIfAbsent(rows, any -> !sql.seemsSmall(session, rows));
   }
 }

@@ -10,7 +10,6 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ladle.core.LadleException;
 import org.ladle.database.Column;
-import org.ladle.database.ColumnType.Family;
 import org.ladle.database.Sql;
 import org.ladle.incremental.Choices.OnChange;
 import org.ladle.incremental.Choices.Scenario;
@@ -23,7 +22,8 @@ final class PlainMerge extends Merge {
 
   @Override
   long compare() {
-    long superseded = load.plan.hasDistinctKeys() ? 0 : countSuperseded();
+    long superseded =
+        load.plan.hasDistinctKeys() || stage.keysProvedDistinct ? 0 : countSuperseded();
     String newest =
         superseded == 0
             ? stage.good()
@@ -57,11 +57,7 @@ final class PlainMerge extends Merge {
                     "SELECT sum(versions - 1) FROM (SELECT count(*) AS versions FROM %s s GROUP BY %s) k",
                     stage.good(), Slot.list(shape.keys, "s")));
     // Nearly every row is a group, and integers are sorted faster than they are hashed.
-    boolean sorts =
-        session.dialect().isPostgres()
-            && shape.businessKeys().stream()
-                .allMatch(key -> key.column.type().family() == Family.INTEGER);
-    return sorts ? session.avoiding("enable_hashagg", count) : count.get();
+    return load.hasIntegerKeys() ? session.avoiding("enable_hashagg", count) : count.get();
   }
 
   /** Fails if keys that a table tells apart are one key in the target's type or collation. */

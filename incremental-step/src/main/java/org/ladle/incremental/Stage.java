@@ -24,6 +24,9 @@ final class Stage {
   /** Whether bad rows are marked, rather than failing the run. */
   final boolean marks;
 
+  /** Whether those who filled it have seen that no two rows have the same key. */
+  boolean keysProvedDistinct;
+
   private final Load load;
 
   Stage(Load load, String name, List<Slot> slots, boolean marks) {

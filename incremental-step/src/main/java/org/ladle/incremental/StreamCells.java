@@ -83,6 +83,15 @@ final class StreamCells implements Intake.Cells {
         : Conversions.storable(value.toString());
   }
 
+  /** A slot's value, or null if it cannot be decoded, which {@link #text} reports. */
+  @Nullable Object plain(int slot) {
+    try {
+      return decode(slot);
+    } catch (Conversion.Unfit unreadable) {
+      return null;
+    }
+  }
+
   private @Nullable Object decode(int slot) {
     try {
       return fields[slot].decode(row[positions[slot]]);

@@ -127,7 +127,7 @@ final class TargetRows {
     // A new column is filled in all rows, and once it is there, all() no longer describes the
     // table.
     boolean selective = target.added.isEmpty() && isIndexed() && match.usesIndexes();
-    return selective && !load.sql.seemsSmall(load.session, all())
+    return selective && load.trustsPlanner(all())
         ? load.sql.inOnePass(load.session, target.name, load.shape.keys.get(0).column, statement)
         : load.hashed(statement);
   }

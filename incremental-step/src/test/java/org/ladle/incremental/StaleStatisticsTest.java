@@ -16,7 +16,7 @@ public class StaleStatisticsTest extends LoaderTestBase {
     DWH.execute("INSERT INTO " + table + " TABLE kept; DROP TABLE kept");
   }
 
-  /** Deletes one row among many new ones, and gives the rows that the target scans for that. */
+  /** Deletes some rows among many new ones, and gives the rows that the target scans for that. */
   private static long scannedByALoad(String... settings) {
     DWH.execute(
         """
@@ -25,8 +25,8 @@ public class StaleStatisticsTest extends LoaderTestBase {
           INSERT INTO scanned SELECT sum(seq_tup_read) FROM pg_stat_xact_user_tables; RETURN NULL;
         END $$;
         CREATE TRIGGER note AFTER INSERT ON ladle_runs EXECUTE FUNCTION note()""");
-    source("DELETE FROM t WHERE id = 1; INSERT INTO t SELECT -1 - id, v, '11:00' FROM t");
-    assertThat(load(settings).get("deleted")).isEqualTo(1);
+    source("DELETE FROM t WHERE id % 5 = 0; INSERT INTO t SELECT -1 - id, v, '11:00' FROM t");
+    assertThat(load(settings).get("deleted")).isEqualTo(ROWS / 5);
     return Long.parseLong(DWH.value("SELECT rows FROM scanned"));
   }
 

@@ -118,7 +118,7 @@ final class DeltaScenarios {
             MERGE));
   }
 
-  private static Transformation stockRecipe(Customers data) {
+  static Transformation stockRecipe(Customers data) {
     return data.transformation()
         .query("Newest", "target", NEWEST)
         .query("Read", "source", Customers.ALL + " WHERE updatedate > ?")

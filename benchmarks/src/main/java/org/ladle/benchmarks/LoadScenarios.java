@@ -58,7 +58,11 @@ final class LoadScenarios {
                     bench.pan().runSecond(tiny.loader(), spread.loader(), bench.heap()).seconds()),
             again("Ladle, idle, ten rows", tiny, inPan(bench, tiny)),
             again("Ladle, idle, one timestamp", alike, inPan(bench, alike)),
-            new Contender("full read by psql", rows, Task.NONE, readAll, Task.NONE));
+            new Contender("full read by psql", rows, Task.NONE, readAll, Task.NONE),
+            again(
+                "Insert/Update recipe, idle",
+                spread,
+                () -> bench.pan().run(DeltaScenarios.stockRecipe(spread), bench.heap()).seconds()));
     return new Comparison(
         "Nothing new",
         Unit.SECONDS,
@@ -66,6 +70,7 @@ final class LoadScenarios {
         List.of(
             Ratio.cost("Time", results.get(1), results.get(0)).atMost(0.01),
             Ratio.cost("Time", results.get(2), results.get(0)).atMost(0.01),
+            Ratio.cost("Time", results.get(6), results.get(0)),
             Ratio.cost("Time", results.get(1), results.get(3)),
             Ratio.cost("Time", results.get(4), results.get(5))));
   }

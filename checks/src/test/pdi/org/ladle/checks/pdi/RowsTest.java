@@ -2,6 +2,7 @@ package org.ladle.checks.pdi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.Rule;
 import org.junit.Test;
@@ -75,6 +76,31 @@ public class RowsTest {
     producer.finished();
 
     assertThat(canvas.finish().rows("kept")).containsExactly("id=a ts=9", "id=b ts=7");
+  }
+
+  @Test
+  public void sortedRowsPassInOrderWithoutWaitingForMore() throws Exception {
+    canvas
+        .hops(canvas.add("in", "Injector", ""), canvas.filter(""), canvas.dummy("kept"))
+        .prepare();
+    RowMeta layout = new RowMeta();
+    layout.addValueMeta(new ValueMetaInteger("id"));
+    layout.addValueMeta(new ValueMetaInteger("ts"));
+    RowProducer producer = canvas.trans.addRowProducer("in", 0);
+    canvas.trans.startThreads();
+    List<String> sent = new ArrayList<>();
+    for (int rows : new int[] {1, 3, 2500, 1}) {
+      for (int i = 0; i < rows; i++) {
+        producer.putRow(layout, new Object[] {(long) sent.size(), 5L});
+        sent.add("id=" + sent.size() + " ts=5");
+      }
+      while (canvas.rows("kept").size() < sent.size()) {
+        Thread.sleep(10);
+      }
+    }
+    producer.finished();
+    canvas.trans.waitUntilFinished();
+    assertThat(canvas.rows("kept")).isEqualTo(sent);
   }
 
   @Test

@@ -2,11 +2,8 @@ package org.ladle.kettle;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,16 +28,14 @@ final class KettleRunContext implements RunContext {
   private final Surroundings surroundings;
   private final Stops stops;
   private final List<RowSet> targetHops = new ArrayList<>();
-  private final Set<RowMetaInterface> seenLayouts =
-      Collections.newSetFromMap(new IdentityHashMap<>());
+  private final InputHops input;
   private final Map<RowLayout, RowMetaInterface> rejectLayouts = new WeakHashMap<>();
-  private @Nullable RowMetaInterface lastSeen;
-  private @Nullable RowLayout taken;
 
   KettleRunContext(BaseStep step, Surroundings surroundings, Stops stops) {
     this.step = step;
     this.surroundings = surroundings;
     this.stops = stops;
+    this.input = new InputHops(step);
     // Kettle deals rows out to every hop that it knows of, so it must not know the target hops.
     List<String> targets = Targets.names(surroundings.settings());
     List<RowSet> ordinary = new ArrayList<>();
@@ -53,13 +48,9 @@ final class KettleRunContext implements RunContext {
     }
   }
 
-  /** The steps before this one would wait for ever on a full hop. */
   void discardInput() {
     try {
-      boolean more = true;
-      while (more && !step.isStopped()) {
-        more = step.getRow() != null;
-      }
+      input.discard();
     } catch (KettleException e) {
       throw failure(e);
     }
@@ -76,34 +67,22 @@ final class KettleRunContext implements RunContext {
   }
 
   @Override
-  @SuppressWarnings("ReferenceEquality") // Each hop keeps one layout object.
   public @Nullable Object @Nullable [] take() {
-    Object[] row;
+    @Nullable Object[] row;
     try {
-      row = step.getRow();
+      row = input.next();
     } catch (KettleException e) {
       throw failure(e);
     }
     if (row == null) {
       throwIfStopped();
-    } else if (step.getInputRowMeta() != lastSeen) {
-      see(step.getInputRowMeta());
     }
     return row;
   }
 
-  private void see(RowMetaInterface layout) {
-    if (lastSeen == null) {
-      taken = Layouts.of(layout);
-    } else if (seenLayouts.add(layout) && !Layouts.storedAlike(lastSeen, layout)) {
-      throw new LadleException(Texts.get("hop.mixed", lastSeen, layout));
-    }
-    lastSeen = layout;
-  }
-
   @Override
   public RowLayout takenLayout() {
-    return taken != null ? taken : surroundings.input().orElse(RowLayout.EMPTY);
+    return input.layout().orElseGet(() -> surroundings.input().orElse(RowLayout.EMPTY));
   }
 
   @Override

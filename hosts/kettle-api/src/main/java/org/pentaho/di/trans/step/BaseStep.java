@@ -29,6 +29,8 @@ public class BaseStep implements VariableSpace, StepInterface {
 
   public native Object[] getRow() throws KettleException;
 
+  public native int rowsetInputSize();
+
   public native RowMetaInterface getInputRowMeta();
 
   public native void putRow(RowMetaInterface layout, Object[] row) throws KettleStepException;

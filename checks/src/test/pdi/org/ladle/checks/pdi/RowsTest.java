@@ -8,6 +8,7 @@ import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.Timeout;
 import org.ladle.database.TestPostgres;
+import org.ladle.database.Waiting;
 import org.pentaho.di.core.exception.KettleException;
 import org.pentaho.di.core.row.RowMeta;
 import org.pentaho.di.core.row.ValueMetaInterface;
@@ -94,9 +95,7 @@ public class RowsTest {
         producer.putRow(layout, new Object[] {(long) sent.size(), 5L});
         sent.add("id=" + sent.size() + " ts=5");
       }
-      while (canvas.rows("kept").size() < sent.size()) {
-        Thread.sleep(10);
-      }
+      Waiting.until("all rows so far have passed", () -> canvas.rows("kept").size() == sent.size());
     }
     producer.finished();
     canvas.trans.waitUntilFinished();

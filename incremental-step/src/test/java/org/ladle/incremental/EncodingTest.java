@@ -18,7 +18,7 @@ public class EncodingTest extends LoaderTestBase {
 
   @Before
   public void createTarget() {
-    DWH.execute("DROP DATABASE IF EXISTS latin WITH (FORCE)");
+    DWH.execute("DROP DATABASE IF EXISTS latin");
     DWH.execute(
         "CREATE DATABASE latin ENCODING 'LATIN1' LC_COLLATE 'C' LC_CTYPE 'C' TEMPLATE template0");
     latin = Db.at("dwh", "jdbc:postgresql://127.0.0.1:" + DWH.port() + "/latin?user=postgres");

@@ -5,18 +5,27 @@ import org.ladle.benchmarks.Comparison.Unit;
 
 /** Horizontal bars, one panel per comparison, each on its own scale from zero. */
 final class Chart {
-  private static final int WIDTH = 760;
-  private static final int LABELS = 220;
+  private static final int CHARACTER = 8;
+  private static final int FIGURES = 130;
   private static final int LONGEST_BAR = 410;
   private static final int LINE = 24;
 
   private final StringBuilder shapes = new StringBuilder();
+  private final int labels;
   private int top;
 
-  private Chart() {}
+  private Chart(List<Comparison> comparisons) {
+    int longestName =
+        comparisons.stream()
+            .flatMap(comparison -> comparison.measurements().stream())
+            .mapToInt(one -> one.name().length())
+            .max()
+            .orElse(0);
+    labels = CHARACTER * (longestName + 2);
+  }
 
   static String svg(String heading, List<Comparison> comparisons) {
-    Chart chart = new Chart();
+    Chart chart = new Chart(comparisons);
     comparisons.forEach(chart::panel);
     chart.top += LINE;
     chart.text(12, "font-size=\"11\"", heading);
@@ -27,7 +36,7 @@ final class Chart {
         <rect width="%1$d" height="%2$d" fill="#fff"/>
         %3$s</svg>
         """
-        .formatted(WIDTH, chart.top + LINE, chart.shapes);
+        .formatted(chart.labels + LONGEST_BAR + FIGURES, chart.top + LINE, chart.shapes);
   }
 
   private void panel(Comparison comparison) {
@@ -40,11 +49,11 @@ final class Chart {
       top += LINE;
       long length = Math.max(1, Math.round(LONGEST_BAR * unit.of(one) / largest));
       String colour = one.name().startsWith("Ladle") ? "#1f6fb2" : "#a3a9b0";
-      text(LABELS - 8, "text-anchor=\"end\"", one.name());
+      text(labels - 8, "text-anchor=\"end\"", one.name());
       shapes.append(
           "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"18\" fill=\"%s\"/>\n"
-              .formatted(LABELS, top + 2, length, colour));
-      text(LABELS + length + 6, "", Report.figure(unit.of(one)) + " " + unit.label);
+              .formatted(labels, top + 2, length, colour));
+      text(labels + length + 6, "", Report.figure(unit.of(one)) + " " + unit.label);
     }
     top += LINE;
   }

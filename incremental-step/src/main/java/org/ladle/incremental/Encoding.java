@@ -21,14 +21,19 @@ final class Encoding {
           + " BEGIN PERFORM convert_from(r.utf8::bytea, ''UTF8''); DELETE FROM ladle_characters WHERE ctid = r.place;"
           + " EXCEPTION WHEN untranslatable_character THEN NULL; END; END LOOP; END'";
 
+  final String name;
+
   private final Set<Integer> lacking = new HashSet<>();
 
+  /** Reads the texts only if the encoding can lack a character at all. */
   Encoding(Session session, Stream<String> texts) {
+    name = session.text("SHOW server_encoding").orElseThrow(IllegalStateException::new);
+    if (name.equals("UTF8")) {
+      return;
+    }
     Set<Integer> points =
         texts.flatMapToInt(String::codePoints).filter(Encoding::isInDoubt).boxed().collect(toSet());
-    if (!points.isEmpty()
-        && session.dialect().isPostgres()
-        && session.holds("current_setting('server_encoding') <> 'UTF8'")) {
+    if (!points.isEmpty()) {
       session.execute(
           "CREATE TEMPORARY TABLE ladle_characters (point, utf8) AS VALUES "
               + Sql.list(points, Encoding::probeRow));
@@ -40,7 +45,11 @@ final class Encoding {
 
   /** One of Ladle's messages as a constant that the database can store. */
   static String literal(Session session, String message) {
-    return session.dialect().literal(new Encoding(session, Stream.of(message)).escape(message));
+    boolean asks =
+        session.dialect().isPostgres() && message.codePoints().anyMatch(Encoding::isInDoubt);
+    return session
+        .dialect()
+        .literal(asks ? new Encoding(session, Stream.of(message)).escape(message) : message);
   }
 
   static String code(int point) {

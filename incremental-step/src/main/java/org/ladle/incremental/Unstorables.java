@@ -33,7 +33,8 @@ final class Unstorables {
   static void remove(Load load, Stage stage, List<byte[]> lines) {
     Stream<String> marks =
         Stream.concat(
-            Stream.of(TEXT.get(CAUSE, "")), stage.read().stream().map(slot -> slot.column.name()));
+            Stream.of(TEXT.get(CAUSE, "", "")),
+            stage.read().stream().map(slot -> slot.column.name()));
     Encoding encoding =
         new Encoding(
             load.session,
@@ -48,7 +49,7 @@ final class Unstorables {
     for (int i = 0; i < slots.size(); i++) {
       OptionalInt point = encoding.firstLacking(Objects.toString(cells.get(i), ""));
       if (point.isPresent()) {
-        refuse(cells, i, TEXT.get(CAUSE, Encoding.code(point.getAsInt())));
+        refuse(cells, i, TEXT.get(CAUSE, Encoding.code(point.getAsInt()), encoding.name));
       }
     }
     CopyLine rest = new CopyLine();

@@ -41,7 +41,7 @@ public class EncodingTest extends LoaderTestBase {
     latin.serve(loader()).run();
     source("INSERT INTO t VALUES (2, 'ö', '11:00'), (3, 'é中', '11:00')");
     assertThatThrownBy(() -> latin.serve(loader()).run())
-        .hasMessageContainingAll("The row id=3 ", "Column \"v\"", "U+4E2D", "encoding");
+        .hasMessageContainingAll("The row id=3 ", "Column \"v\"", "U+4E2D", "encoding LATIN1");
     assertThat(latin.rows("SELECT v FROM t")).containsExactly("ä");
   }
 

@@ -36,7 +36,7 @@ final class FilterScenarios {
     return new Ratio(name, data.allocatedPerRow(contender), "", true);
   }
 
-  /** Sort rows runs as Spoon makes it, and with all rows in memory. */
+  /** Sort rows runs as Spoon makes it, and with all rows in memory. The goal holds for both. */
   static Comparison unsorted(Bench bench) throws Exception {
     long rows = bench.rows(ROWS);
     Versions versions = shuffled(rows);
@@ -52,7 +52,7 @@ final class FilterScenarios {
         "Filter, unsorted",
         results,
         Ratio.speed(results.get(0), results.get(1)).atLeast(2.5),
-        Ratio.speed(results.get(0), results.get(2)));
+        Ratio.speed(results.get(0), results.get(2)).atLeast(2.5));
   }
 
   /** Both kinds of input as users have them: from a Table input. */

@@ -2,6 +2,7 @@ package org.ladle.core.step;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 
 /** One of the host's database connections. */
 public interface Connector {
@@ -9,4 +10,12 @@ public interface Connector {
 
   /** A new connection that no other step shares. The failure's message holds no password. */
   Connection open() throws SQLException;
+
+  /**
+   * The schema that the host's connection names for tables without one, with variables resolved.
+   * Empty if it is blank.
+   */
+  default Optional<String> preferredSchema() {
+    return Optional.empty();
+  }
 }

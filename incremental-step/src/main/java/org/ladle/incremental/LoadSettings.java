@@ -49,6 +49,8 @@ final class LoadSettings {
       Setting.sql("source_query").required().onlyWhen(SOURCE_KIND, SourceKind.QUERY::equals);
   static final Setting<String> SOURCE_FILTER =
       Setting.text("source_filter").onlyWhen(LoadSettings::reads);
+  static final Setting<Boolean> ALLOW_ROW_SECURITY =
+      Setting.flag("allow_row_security").onlyWhen(LoadSettings::reads);
   static final Setting<ZoneId> SOURCE_TIME_ZONE =
       Setting.parsed("source_time_zone", Zones::parse).onlyWhen(LoadSettings::reads);
   static final Setting<String> ORDER_BY = Setting.text("order_by");
@@ -275,6 +277,7 @@ final class LoadSettings {
             NULL_TIMESTAMPS,
             SOURCE_TIME_ZONE,
             SOURCE_FILTER,
+            ALLOW_ROW_SECURITY,
             TARGET_FILTER,
             READ_FROM,
             READ_TO);

@@ -1,6 +1,7 @@
 package org.ladle.incremental;
 
 import static java.util.stream.Collectors.toList;
+import static org.ladle.incremental.LoadSettings.SOURCE_CONNECTION;
 import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.util.ArrayList;
@@ -19,6 +20,7 @@ import org.ladle.database.Column;
 import org.ladle.database.ColumnType;
 import org.ladle.database.Dialect;
 import org.ladle.database.Table;
+import org.ladle.database.lineage.Lineage;
 
 /** The fields that a load gets, each described as a column, whether read or streamed. */
 final class Incoming {
@@ -33,16 +35,28 @@ final class Incoming {
   /** The type that each field would give a new column. */
   private final List<ColumnType> origins;
 
+  private final Lineage lineage;
+
   Incoming(List<Column> fields, Optional<Table> table) {
-    this(fields, table, RowLayout.EMPTY, fields.stream().map(Column::type).collect(toList()));
+    this(
+        fields,
+        table,
+        RowLayout.EMPTY,
+        fields.stream().map(Column::type).collect(toList()),
+        Lineage.NONE);
   }
 
   private Incoming(
-      List<Column> fields, Optional<Table> table, RowLayout layout, List<ColumnType> origins) {
+      List<Column> fields,
+      Optional<Table> table,
+      RowLayout layout,
+      List<ColumnType> origins,
+      Lineage lineage) {
     this.fields = fields;
     this.table = table;
     this.layout = layout;
     this.origins = origins;
+    this.lineage = lineage;
   }
 
   /** A stream. Fields that an Input before it has emitted keep the type of their source column. */
@@ -66,7 +80,38 @@ final class Incoming {
               false));
       origins.add(origin.orElse(plain));
     }
-    return new Incoming(fields, input.flatMap(source -> source.incoming.table), layout, origins);
+    return new Incoming(
+        fields, input.flatMap(source -> source.incoming.table), layout, origins, Lineage.NONE);
+  }
+
+  /**
+   * The same fields, knowing the tables behind the view or query that they are read from.
+   *
+   * @param source the loader's own, or that of the Input before it
+   */
+  Incoming traced(Inspection inspection, Optional<Source> source) {
+    Lineage found =
+        source
+            .filter(any -> !table.filter(t -> !t.primaryKey().isEmpty()).isPresent())
+            .flatMap(
+                s ->
+                    inspection
+                        .session(s.connector, SOURCE_CONNECTION)
+                        .map(
+                            session ->
+                                Lineage.of(
+                                    session, "SELECT *" + s.from(Source.ALL), s.incoming.names())))
+            .orElse(Lineage.NONE);
+    return new Incoming(fields, table, layout, origins, found);
+  }
+
+  /**
+   * Whether the key is a unique key of the table that the rows and their timestamps come from. For
+   * a view or a query, only fields that have been {@link #traced} can tell.
+   */
+  boolean isKeyOfItsTable(List<String> keyFields, Optional<String> timestampField) {
+    return table.filter(t -> t.isUnique(keyFields)).isPresent()
+        || lineage.isKeyOfItsTable(keyFields, timestampField);
   }
 
   List<String> names() {

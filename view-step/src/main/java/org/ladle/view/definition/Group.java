@@ -25,7 +25,7 @@ public final class Group {
             views.stream()
                 .flatMap(view -> view.tables().stream())
                 .distinct()
-                .sorted(Comparator.comparing(SourceTable::toString))
+                .sorted(Comparator.comparing(SourceTable::storedName))
                 .collect(toList()));
   }
 

@@ -33,6 +33,11 @@ public final class SourceTable {
     return table.name();
   }
 
+  /** Its name in signatures. The order of these names gives each table's log its number. */
+  public String storedName() {
+    return source + "." + name().schema() + "." + name().name();
+  }
+
   public Table table() {
     return table;
   }

@@ -8,12 +8,14 @@ import java.util.function.Function;
 /** An SQL expression with holes where it names columns. */
 public final class Term<C> {
   private final List<String> texts;
+  private final List<String> signed;
   private final List<C> columns;
   private final String written;
 
-  /** There is a text before each column, and one after the last. */
-  Term(List<String> texts, List<C> columns, String written) {
+  /** There is a text before each column, and one after the last: to be run, and to be signed. */
+  Term(List<String> texts, List<String> signed, List<C> columns, String written) {
     this.texts = texts;
+    this.signed = signed;
     this.columns = Collections.unmodifiableList(columns);
     this.written = written;
   }
@@ -28,9 +30,18 @@ public final class Term<C> {
   }
 
   public String sql(Function<C, String> nameOf) {
-    StringBuilder sql = new StringBuilder(texts.get(0));
+    return filled(texts, nameOf);
+  }
+
+  /** Its spelling in a signature, which stays the same from release to release. */
+  public String signed(Function<C, String> nameOf) {
+    return filled(signed, nameOf);
+  }
+
+  private String filled(List<String> between, Function<C, String> nameOf) {
+    StringBuilder sql = new StringBuilder(between.get(0));
     for (int i = 0; i < columns.size(); i++) {
-      sql.append(nameOf.apply(columns.get(i))).append(texts.get(i + 1));
+      sql.append(nameOf.apply(columns.get(i))).append(between.get(i + 1));
     }
     return sql.toString();
   }
@@ -38,7 +49,7 @@ public final class Term<C> {
   <D> Term<D> map(Function<C, D> resolve) {
     List<D> resolved = new ArrayList<>();
     columns.forEach(column -> resolved.add(resolve.apply(column)));
-    return new Term<>(texts, resolved, written);
+    return new Term<>(texts, signed, resolved, written);
   }
 
   /** As the user wrote it, but for spacing. */

@@ -4,6 +4,7 @@ import static org.ladle.view.definition.Group.TEXT;
 import static org.ladle.view.definition.Refusals.unsupported;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import net.sf.jsqlparser.expression.Expression;
@@ -141,7 +142,8 @@ final class ViewParser {
         parts[i] = columns.get(columns.size() - 1).written;
       }
     }
-    return new Term<>(texts, columns, String.join("", parts));
+    String[] signed = SignedText.of(expression).split(HOLE + "\\d+" + HOLE, -1);
+    return new Term<>(texts, Arrays.asList(signed), columns, String.join("", parts));
   }
 
   /** A name as PostgreSQL reads it: without its quotes, or with A to Z in lower case. */

@@ -1,7 +1,5 @@
 package org.ladle.view.postgres;
 
-import static java.util.stream.Collectors.toList;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -159,12 +157,7 @@ final class Capture {
     return schema + "_" + (tables.indexOf(table) + 1) + "_" + kind;
   }
 
-  /** Changes when other tables, columns or kinds of trigger are needed. */
   String signature() {
-    return Digest.of(
-        tables.stream()
-            .map(
-                table -> table.name().sql() + table.columns() + table.key() + table.isInHierarchy())
-            .collect(toList()));
+    return Signatures.ofCapture(tables);
   }
 }

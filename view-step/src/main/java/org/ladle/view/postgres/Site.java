@@ -1,7 +1,6 @@
 package org.ladle.view.postgres;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +39,7 @@ final class Site implements AutoCloseable {
 
   /** Does work on the group while no other run does, given what the ledger then holds. */
   void inTurn(Consumer<Ledger.Entries> work) {
-    String key = lockKey(plan.name);
+    long key = Signatures.lockKey(plan.schema, plan.name);
     begin().execute("SELECT pg_advisory_lock(" + key + ")");
     Ledger.Entries entries = read();
     warehouse.rollback();
@@ -51,12 +50,7 @@ final class Site implements AutoCloseable {
 
   /** Until the transaction ends, keeps other groups from creating or dropping the ledger. */
   void lockLedger() {
-    warehouse.execute("SELECT pg_advisory_xact_lock(" + lockKey("") + ")");
-  }
-
-  private String lockKey(String groupName) {
-    String digest = Digest.of(Arrays.asList("ladle views", plan.schema, groupName));
-    return Long.toString(Long.parseLong(digest.substring(0, 15), 16));
+    warehouse.execute("SELECT pg_advisory_xact_lock(" + Signatures.lockKey(plan.schema, "") + ")");
   }
 
   Session begin() {
@@ -85,8 +79,7 @@ final class Site implements AutoCloseable {
         warehouse
             .text("SELECT system_identifier || current_database() FROM pg_control_system()")
             .orElse("");
-    String digest = Digest.of(Arrays.asList(database, plan.schema, plan.name, source));
-    return "ladle_" + digest.substring(0, 12);
+    return Signatures.captureSchema(database, plan.schema, plan.name, source);
   }
 
   Capture capture(String source) {

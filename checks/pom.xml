@@ -9,7 +9,11 @@
   </parent>
   <artifactId>ladle-checks</artifactId>
   <name>Ladle checks</name>
-  <description>Tests that span all steps: Kettle's signatures and engine, translations, docs.</description>
+  <description>Tests that span all steps: the hosts' signatures, Kettle's engine, translations, docs.</description>
+
+  <properties>
+    <hop.newer.version>2.17.0</hop.newer.version>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -30,6 +34,11 @@
     <dependency>
       <groupId>org.ladle</groupId>
       <artifactId>ladle-kettle</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ladle</groupId>
+      <artifactId>ladle-hop</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -63,6 +72,62 @@
 
   <build>
     <plugins>
+      <plugin>
+        <!-- HopLinkageTest reads these jars. They are on no class path. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <!-- Unlike version 3, it takes a jar without resolving the POMs that the jar's own imports. -->
+        <version>2.8</version>
+        <executions>
+          <execution>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <stripVersion>true</stripVersion>
+              <overWriteReleases>true</overWriteReleases>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.hop</groupId>
+                  <artifactId>hop-core</artifactId>
+                  <version>${hop.version}</version>
+                  <outputDirectory>${project.build.directory}/hop/oldest</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hop</groupId>
+                  <artifactId>hop-engine</artifactId>
+                  <version>${hop.version}</version>
+                  <outputDirectory>${project.build.directory}/hop/oldest</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hop</groupId>
+                  <artifactId>hop-ui</artifactId>
+                  <version>${hop.version}</version>
+                  <outputDirectory>${project.build.directory}/hop/oldest</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hop</groupId>
+                  <artifactId>hop-core</artifactId>
+                  <version>${hop.newer.version}</version>
+                  <outputDirectory>${project.build.directory}/hop/newer</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hop</groupId>
+                  <artifactId>hop-engine</artifactId>
+                  <version>${hop.newer.version}</version>
+                  <outputDirectory>${project.build.directory}/hop/newer</outputDirectory>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hop</groupId>
+                  <artifactId>hop-ui</artifactId>
+                  <version>${hop.newer.version}</version>
+                  <outputDirectory>${project.build.directory}/hop/newer</outputDirectory>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

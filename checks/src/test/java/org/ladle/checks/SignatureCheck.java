@@ -216,9 +216,10 @@ final class SignatureCheck {
                 "static or not " + owner + "." + member));
   }
 
-  /** Ladle's own classes too, as a member may be inherited from Kettle. */
+  /** Ladle's own classes too, as a member may be inherited from the host. */
   private boolean isChecked(String owner) {
     return owner.startsWith("org/pentaho/")
+        || owner.startsWith("org/apache/hop/")
         || owner.startsWith("org/eclipse/")
         || (isOurs(owner) && real.find(owner).isPresent());
   }

@@ -1,6 +1,7 @@
 package org.ladle.hop;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hop.core.Props;
 import org.apache.hop.core.database.DatabaseMeta;
 import org.apache.hop.core.variables.IVariables;
@@ -23,6 +24,7 @@ import org.eclipse.swt.widgets.Shell;
 import org.eclipse.swt.widgets.Table;
 import org.eclipse.swt.widgets.TableItem;
 import org.eclipse.swt.widgets.Text;
+import org.eclipse.swt.widgets.ToolBar;
 import org.eclipse.swt.widgets.ToolItem;
 import org.ladle.core.setting.Setting;
 import org.ladle.dialog.Widgets;
@@ -69,7 +71,7 @@ record HopWidgets(IVariables variables, IHopMetadataProvider metadata, Runnable 
             variables, metadata, DatabaseMeta.class, parent, SWT.NONE, null, help, true);
     // It is centred on its label, which is empty here, and would lose its upper edge.
     ((FormData) line.getwCombo().getLayoutData()).top = new FormAttachment(0);
-    for (ToolItem button : line.getwToolBar().getItems()) {
+    for (ToolItem button : buttons(line)) {
       button.addListener(
           SWT.Selection,
           event -> {
@@ -79,6 +81,13 @@ record HopWidgets(IVariables variables, IHopMetadataProvider metadata, Runnable 
           });
     }
     return line.getComboWidget();
+  }
+
+  /** Not by {@code getwToolBar}, whose return type differs between Hop's versions. */
+  private static List<ToolItem> buttons(Composite line) {
+    return Stream.of(line.getChildren())
+        .flatMap(child -> child instanceof ToolBar bar ? Stream.of(bar.getItems()) : Stream.empty())
+        .toList();
   }
 
   @Override

@@ -2,6 +2,7 @@ package org.ladle.hop;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import org.apache.hop.core.database.Database;
 import org.apache.hop.core.database.DatabaseMeta;
 import org.apache.hop.core.encryption.Encr;
@@ -13,16 +14,22 @@ import org.ladle.core.LadleException;
 import org.ladle.core.step.Connector;
 import org.ladle.core.step.Passwords;
 
-/** One of Hop's relational connections. It is read from the metadata only when it is opened. */
+/** One of Hop's relational connections. It is read from the metadata only when it is used. */
 record HopConnector(String name, IVariables variables, IHopMetadataProvider metadata)
     implements Connector {
-  /** For Hop's SQL editor. */
   static DatabaseMeta definition(String name, IHopMetadataProvider metadata) {
     try {
       return metadata.getSerializer(DatabaseMeta.class).load(name);
     } catch (HopException e) {
       throw new LadleException(LadleException.describe(Passwords.hidden(e, null)));
     }
+  }
+
+  @Override
+  public Optional<String> preferredSchema() {
+    return Optional.ofNullable(definition(name, metadata).getPreferredSchemaName())
+        .map(schema -> variables.resolve(schema).strip())
+        .filter(schema -> !schema.isEmpty());
   }
 
   @Override
@@ -37,8 +44,7 @@ record HopConnector(String name, IVariables variables, IHopMetadataProvider meta
       Database database = new Database(new LoggingObject(name), variables, definition);
       // A transactional pipeline would hand out one connection to all its transforms.
       database.setConnectionGroup(null);
-      database.connect();
-      return database.getConnection();
+      return HopConnection.open(database);
     } catch (HopException e) {
       String password = variables.resolve(definition.getPassword());
       throw Passwords.hidden(e, Encr.decryptPasswordOptionallyEncrypted(password));

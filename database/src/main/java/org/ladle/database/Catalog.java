@@ -8,6 +8,17 @@ import org.ladle.core.Names;
 
 /** Reads what a database holds, inside its session's open transaction. */
 public interface Catalog {
+  /**
+   * Which database this is, in the server's own words. It is the same after a restart and through
+   * any tunnel or pooler, and holds no password.
+   */
+  String address();
+
+  /** What decides the table that a name without a schema means in a statement. */
+  default String searchPath() {
+    return currentSchema().orElse("");
+  }
+
   List<String> schemas();
 
   /** The schema in which a table without one would be created. */

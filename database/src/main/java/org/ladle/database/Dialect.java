@@ -51,6 +51,14 @@ public abstract class Dialect {
     return !(this instanceof SqliteDialect);
   }
 
+  /**
+   * Whether a read sees the database at one moment. If not, a row that is changed meanwhile can
+   * come twice, even from a table with a unique key.
+   */
+  public boolean readsOneSnapshot() {
+    return true;
+  }
+
   /** A quoted identifier. */
   public abstract String name(String identifier);
 

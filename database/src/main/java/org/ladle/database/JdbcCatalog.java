@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 
@@ -25,15 +26,40 @@ class JdbcCatalog implements Catalog {
   private static final int SQL_SERVER_ZONED = -155;
 
   final Session session;
-  final Dialect dialect;
+  final JdbcDialect dialect;
 
-  JdbcCatalog(Session session) {
+  JdbcCatalog(Session session, JdbcDialect dialect) {
     this.session = session;
-    this.dialect = session.dialect();
+    this.dialect = dialect;
   }
 
   private interface Listing {
     ResultSet open(DatabaseMetaData database) throws SQLException;
+  }
+
+  @Override
+  public String address() {
+    String database = session.call(() -> Objects.toString(session.connection().getCatalog(), ""));
+    return String.join(" ", dialect.product(), server(), database);
+  }
+
+  private String server() {
+    if (dialect.isSqlServer()) {
+      return said("SELECT CAST(SERVERPROPERTY('ServerName') AS nvarchar(256))");
+    }
+    if (dialect.isOracle()) {
+      return said(
+          "SELECT SYS_CONTEXT('USERENV', 'DB_UNIQUE_NAME') || '.' || SYS_CONTEXT('USERENV', 'DB_DOMAIN')"
+              + " || '/' || SYS_CONTEXT('USERENV', 'CON_NAME') FROM dual");
+    }
+    if (dialect instanceof SqliteDialect) {
+      return said("SELECT file FROM pragma_database_list WHERE name = 'main'");
+    }
+    return Urls.of(session);
+  }
+
+  final String said(String query) {
+    return session.text(query).orElse("");
   }
 
   @Override

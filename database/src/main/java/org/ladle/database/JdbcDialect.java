@@ -35,8 +35,18 @@ class JdbcDialect extends Dialect {
     return product.equals("Oracle");
   }
 
-  private boolean isSqlServer() {
+  final boolean isSqlServer() {
     return product.equals("Microsoft SQL Server");
+  }
+
+  final boolean isH2() {
+    return product.equals("H2");
+  }
+
+  /** Elsewhere the level that gives a snapshot would lock the source's writers out. */
+  @Override
+  public boolean readsOneSnapshot() {
+    return isOracle() || isH2();
   }
 
   @Override
@@ -89,9 +99,7 @@ class JdbcDialect extends Dialect {
   @Override
   public String equalOrBothNull(String left, String right) {
     return String.format(
-        product.equals("H2")
-            ? "%s IS NOT DISTINCT FROM %s"
-            : "(%1$s = %2$s OR (%1$s IS NULL AND %2$s IS NULL))",
+        isH2() ? "%s IS NOT DISTINCT FROM %s" : "(%1$s = %2$s OR (%1$s IS NULL AND %2$s IS NULL))",
         left,
         right);
   }
@@ -103,13 +111,13 @@ class JdbcDialect extends Dialect {
 
   @Override
   Catalog catalog(Session session) {
-    return new JdbcCatalog(session);
+    return new JdbcCatalog(session, this);
   }
 
   @Override
   void prepare(Connection connection) throws SQLException {
     // There this level reads one snapshot. Elsewhere it would lock the source's writers out.
-    if (isOracle() || product.equals("H2")) {
+    if (isOracle() || isH2()) {
       connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
     }
   }
@@ -119,7 +127,7 @@ class JdbcDialect extends Dialect {
     long millis = 1000L * lockTimeoutSeconds;
     if (isSqlServer()) {
       session.execute("SET LOCK_TIMEOUT " + millis);
-    } else if (product.equals("H2")) {
+    } else if (isH2()) {
       session.execute("SET LOCK_TIMEOUT " + millis + "; SET LAZY_QUERY_EXECUTION TRUE");
     }
   }

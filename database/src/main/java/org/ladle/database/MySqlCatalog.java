@@ -24,8 +24,16 @@ final class MySqlCatalog extends JdbcCatalog {
   private final MySqlDialect mysql;
 
   MySqlCatalog(Session session, MySqlDialect dialect) {
-    super(session);
+    super(session, dialect);
     this.mysql = dialect;
+  }
+
+  /** MariaDB keeps no identifier with its data. */
+  @Override
+  public String address() {
+    return mysql.isMariaDb
+        ? "MariaDB " + said("SELECT concat(@@hostname, ':', @@port)")
+        : "MySQL " + said("SELECT @@server_uuid");
   }
 
   @Override

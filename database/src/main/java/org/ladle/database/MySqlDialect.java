@@ -24,6 +24,11 @@ final class MySqlDialect extends JdbcDialect {
     hasMariaDbDriver = database.getDriverName().contains("MariaDB");
   }
 
+  @Override
+  public boolean readsOneSnapshot() {
+    return true;
+  }
+
   /** What a backslash means depends on the session's mode, so text with one goes in hex. */
   @Override
   public String literal(String text) {

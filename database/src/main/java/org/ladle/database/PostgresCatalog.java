@@ -37,6 +37,21 @@ final class PostgresCatalog implements Catalog {
     this.session = session;
   }
 
+  /** A standby has its primary's identifier. Some hosting services keep it from their users. */
+  @Override
+  public String address() {
+    String server =
+        session.holds("has_function_privilege('pg_control_system()', 'EXECUTE')")
+            ? "(SELECT system_identifier FROM pg_control_system())"
+            : Sql.literal(Urls.of(session));
+    return texts("SELECT concat('PostgreSQL ', " + server + ", ' ', current_database())").get(0);
+  }
+
+  @Override
+  public String searchPath() {
+    return Sql.names(texts("SELECT unnest(current_schemas(false))"));
+  }
+
   @Override
   public List<String> schemas() {
     return texts(

@@ -114,11 +114,9 @@ public final class Session implements AutoCloseable {
     return name;
   }
 
-  /** Server and database, without the URL's options, which may hold a password. */
+  /** See {@link Catalog#address}. */
   public String address() {
-    return call(() -> connection.getMetaData().getURL())
-        .replaceFirst("[?;].*", "")
-        .replaceFirst(":[^:]*@", ":@");
+    return catalog().address();
   }
 
   /** Starts a transaction in UTC. PostgreSQL takes no snapshot yet, so LOCK can still go first. */

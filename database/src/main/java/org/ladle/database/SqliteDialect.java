@@ -13,6 +13,11 @@ final class SqliteDialect extends JdbcDialect {
   }
 
   @Override
+  public boolean readsOneSnapshot() {
+    return true;
+  }
+
+  @Override
   String time(Family family, Times time) {
     return literal(Times.format(time.wall(), ""));
   }

@@ -1,6 +1,5 @@
 package org.ladle.incremental;
 
-import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Optional;
@@ -12,9 +11,6 @@ import org.ladle.database.Times;
  * transaction that commits between the two is then either counted or seen.
  */
 final class OpenTransactions {
-  /** A session reports its transaction's start a moment after the start itself. */
-  private static final Duration REPORTING_DELAY = Duration.ofSeconds(1);
-
   private static final String SESSIONS =
       " FROM pg_stat_activity WHERE datname = current_database() AND backend_type NOT IN ('autovacuum worker', 'walsender')";
 
@@ -31,7 +27,7 @@ final class OpenTransactions {
         instant(
             session,
             "SELECT coalesce(min(prepared), now()) FROM pg_prepared_xacts WHERE database = current_database()");
-    since = (prepared.isBefore(oldest) ? prepared : oldest).minus(REPORTING_DELAY);
+    since = prepared.isBefore(oldest) ? prepared : oldest;
     blindSpot =
         session
             .text(

@@ -1,7 +1,6 @@
 package org.ladle.incremental;
 
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -102,15 +101,6 @@ final class Scale {
       change = zone.getRules().nextTransition(change.getInstant());
     }
     return at(now) - lowest;
-  }
-
-  /**
-   * The most by which the column rounds a stamp. Days need none, as {@link #format} rounds down.
-   */
-  long unit() {
-    return type.family() == Family.DATE
-        ? 0
-        : BigInteger.TEN.pow(6 - type.scale().orElse(6)).longValue();
   }
 
   private static long micros(LocalDateTime time) {

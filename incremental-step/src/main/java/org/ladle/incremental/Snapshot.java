@@ -19,14 +19,14 @@ import org.ladle.core.LadleException;
 import org.ladle.core.step.RunContext;
 import org.ladle.database.Column;
 import org.ladle.database.ColumnType;
-import org.ladle.database.ColumnType.Family;
 import org.ladle.database.Session;
 import org.ladle.database.Sql;
 import org.ladle.database.Table;
 
 /** The source at one moment. Everything that a run reads comes from it. */
 final class Snapshot implements AutoCloseable {
-  private static final Duration BLIND_LOOK_BACK = Duration.ofMinutes(15);
+  /** Applications stamp a row before its transaction begins, and by clocks of their own. */
+  private static final Duration LEAST_LOOK_BACK = Duration.ofMinutes(15);
 
   /** Rounding and ordinary drift between clocks are no reason to warn. */
   private static final Duration FUTURE_TOLERANCE = Duration.ofMinutes(1);
@@ -173,12 +173,10 @@ final class Snapshot implements AutoCloseable {
     }
     Optional<String> blindSpot =
         open.map(known -> known.blindSpot).orElse(Optional.of("look_back.blind.product"));
-    Instant since = open.map(known -> known.since).orElse(now);
-    if (blindSpot.isPresent()) {
-      context.log(TEXT.get("look_back.blind", TEXT.get(blindSpot.get(), source.dialect.product())));
-      return reachFrom(since, scale);
-    }
-    return scale.reach(since, now) + scale.unit();
+    blindSpot.ifPresent(
+        reason ->
+            context.log(TEXT.get("look_back.blind", TEXT.get(reason, source.dialect.product()))));
+    return reachFrom(open.map(known -> known.since).orElse(now), scale);
   }
 
   private long reachFrom(Instant start, Scale scale) {
@@ -186,9 +184,7 @@ final class Snapshot implements AutoCloseable {
     if (!scale.isTime()) {
       return amount.orElse(0);
     }
-    Duration fallback = scale.type.family() == Family.DATE ? Duration.ofDays(1) : BLIND_LOOK_BACK;
-    return scale.reach(
-        start.minus(amount.isPresent() ? Duration.ofSeconds(amount.getAsLong()) : fallback), now);
+    return scale.reach(start.minusSeconds(amount.orElse(LEAST_LOOK_BACK.getSeconds())), now);
   }
 
   /** One row that meets a condition, by its key and one more field. */

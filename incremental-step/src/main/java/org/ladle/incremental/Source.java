@@ -66,6 +66,7 @@ final class Source {
   final Optional<String> period;
 
   private final String address;
+  private final String searchPath;
   private final String relation;
   private final Optional<String> filter;
 
@@ -82,6 +83,7 @@ final class Source {
     this.relation = relation;
     dialect = session.dialect();
     address = session.address();
+    searchPath = session.catalog().searchPath();
     zone = settings.find(SOURCE_TIME_ZONE).orElseGet(() -> session.catalog().serverZone());
     detect = settings.get(DETECT);
     lookBack = settings.get(LOOK_BACK);
@@ -230,10 +232,21 @@ final class Source {
         + ")";
   }
 
+  /** Which table or query of which database is read, whatever the way to it. */
+  String origin() {
+    return incoming.table.isPresent()
+        ? String.join("\n", address, relation)
+        : String.join("\n", address, searchPath, relation);
+  }
+
   /** All that decides which rows a watermark speaks of. */
   String identity() {
     return String.join(
-        "\n", address, from(ALL), watermark.map(Column::toString).orElse(""), zone.getId());
+        "\n",
+        origin(),
+        filter.map(condition -> searchPath + "\n" + condition).orElse(""),
+        watermark.map(field -> field.name() + " " + field.type().sql()).orElse(""),
+        zone.getId());
   }
 
   /** The fields by which a message names a row. */

@@ -72,7 +72,7 @@ public class ChecksumsTest extends LoaderTestBase {
     source("DELETE FROM t WHERE id IN (1, 2); INSERT INTO t VALUES (0, 'old', '2020-01-01')");
     DWH.execute("DELETE FROM t WHERE id = 3");
     Summary run = load(DELETING);
-    assertThat(run.counts()).isEqualTo("inserted=40002 unchanged=1 deleted=2");
+    assertThat(run.counts()).isEqualTo("inserted=40002 unchanged=16 deleted=2");
     assertThat(spared(run, "keys")).isGreaterThan(ROWS - 200);
     assertMirrored(SUM);
   }
@@ -199,7 +199,7 @@ public class ChecksumsTest extends LoaderTestBase {
     Summary run =
         summary(
             Pipe.run(input(), streamLoader(DELETING), row -> new Object[] {8L, row[1], row[2]}));
-    assertThat(run.counts()).isEqualTo("updated=1 deleted=1");
+    assertThat(run.counts()).isEqualTo("updated=1 stale=15 deleted=1");
     assertThat(spared(run, "keys")).isGreaterThan(ROWS - 200);
   }
 }

@@ -95,7 +95,7 @@ public class LocalesTest extends LoaderTestBase {
         "UPDATE t SET amount = 0.5, ts = '2024-10-06 02:15:00.000001' WHERE \"ID\" = 2; DELETE FROM t WHERE \"ID\" = 3");
     Summary second = run.get();
     assertThat(second.counts()).startsWith("updated=1").endsWith("deleted=1");
-    assertThat(second.text("watermark_to")).matches("2024-10-06 0[12]:1[0-5][0-9:.]*");
+    assertThat(second.text("watermark_to")).matches("2024-10-06 01:[15][0-9:.]*");
     assertMirrored(ALL);
 
     Summary third = run.get();

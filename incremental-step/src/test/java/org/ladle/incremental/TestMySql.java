@@ -53,7 +53,22 @@ final class TestMySql {
     return Db.at(name, url(name));
   }
 
+  /** The port of the server that {@link #fresh} has started. */
+  static synchronized int port() {
+    return port;
+  }
+
+  /** The database of this name, as it is reached through a tunnel. */
+  static Db via(String name, int otherPort) {
+    return Db.at(
+        name, url(otherPort, name) + "&sslMode=" + (MYSQL.isEmpty() ? "disable" : "DISABLED"));
+  }
+
   private static String url(String database) {
+    return url(port, database);
+  }
+
+  private static String url(int port, String database) {
     return (MYSQL.isEmpty() ? "jdbc:mariadb" : "jdbc:mysql")
         + "://127.0.0.1:"
         + port

@@ -48,7 +48,7 @@ public class WatermarkTest extends LoaderTestBase {
     assertThat(second.counts()).isEqualTo("inserted=1 unchanged=1");
     assertThat(second.text("watermark_from"))
         .isEqualTo(first.text("watermark_to"))
-        .startsWith("2024-05-01 09:5");
+        .startsWith("2024-05-01 09:4");
     assertThat(target("SELECT status, inserted, format_version FROM ladle_runs ORDER BY run_id"))
         .containsExactly("loaded|3|1", "loaded|1|1");
   }
@@ -57,17 +57,26 @@ public class WatermarkTest extends LoaderTestBase {
   public void case03RowCommittedLateIsLoadedByTheNextRun() throws Exception {
     try (Connection early = SRC.open()) {
       early.setAutoCommit(false);
+      // The stamp takes up the fixed part of the reach, so only the measured part can cover it.
       early
           .createStatement()
-          .execute("INSERT INTO t VALUES (1, 'early', now() AT TIME ZONE 'UTC')");
-      // Longer than the fixed part of the reach, so that only the measured part can cover it.
-      source("SELECT pg_sleep(1.5)");
+          .execute(
+              "INSERT INTO t VALUES (1, 'early', now() AT TIME ZONE 'UTC' - interval '15 minutes')");
+      source("SELECT pg_sleep(0.5)");
       source("INSERT INTO t VALUES (2, 'later', clock_timestamp())");
       assertThat(load().counts()).isEqualTo("inserted=1");
       early.commit();
     }
     load();
     assertThat(target("SELECT v FROM t ORDER BY id")).containsExactly("early", "later");
+  }
+
+  @Test
+  public void rowStampedBeforeItsTransactionBeganIsLoaded() {
+    source("INSERT INTO t VALUES (1, 'a', '10:00')");
+    load();
+    source("INSERT INTO t VALUES (2, 'b', '09:59:55'), (3, 'c', '09:45')");
+    assertThat(load().get("inserted")).isEqualTo(2);
   }
 
   @Test
@@ -314,7 +323,7 @@ public class WatermarkTest extends LoaderTestBase {
     Summary resumed = load("chunk_rows=3");
     assertThat(resumed.counts()).isEqualTo("inserted=4");
     assertThat(resumed.text("strategy")).isEqualTo("chunks");
-    assertThat(resumed.text("watermark_to")).startsWith("2024-05-01 10:0");
+    assertThat(resumed.text("watermark_to")).startsWith("2024-05-01 09:5");
     assertThat(load("chunk_rows=3").get("updated")).isEqualTo(1);
     assertMirrored("SELECT * FROM t ORDER BY 1");
   }

@@ -101,6 +101,15 @@ final class Flow {
     return write(file);
   }
 
+  /** Limits the last error hop to a share of the rows, once there have been this many. */
+  Flow limitErrors(int percent, int fromRows) {
+    errorHops.insert(
+        errorHops.lastIndexOf("</error>"),
+        "<max_pct_errors>%d</max_pct_errors><min_pct_rows>%d</min_pct_rows>"
+            .formatted(percent, fromRows));
+    return this;
+  }
+
   /** Passes rows on, and ends the run at the second. */
   Flow endEarly(Ending how) {
     return then(
@@ -124,8 +133,12 @@ final class Flow {
     return transactional;
   }
 
+  String connections() {
+    return connections.toString();
+  }
+
   String ktr() {
-    return xml("transformation", "step", connections.toString());
+    return xml("transformation", "step", connections());
   }
 
   String hpl() {

@@ -91,18 +91,68 @@ public abstract class GuaranteeContract extends OnAHost {
   }
 
   @Test
-  public void case27UpstreamFailureLeavesTheTargetUntouched() throws Exception {
-    Hosts.failed(endEarly(Ending.ABORT_WITH_ERROR));
+  public void upstreamFailureLeavesTheTargetUntouched() throws Exception {
+    assertThat(Hosts.failed(endEarly(Ending.ABORT_WITH_ERROR))).doesNotContain("Run it again");
   }
 
   @Test
-  public void case27StopLeavesTheTargetUntouched() throws Exception {
-    assertThat(endEarly(Ending.ABORT).log()).containsPattern("load\\.0 - .*was stopped");
+  public void stopLeavesTheTargetUntouchedAndFailsTheRun() throws Exception {
+    assertThat(Hosts.failed(endEarly(Ending.ABORT))).containsPattern("load\\.0 - .*Run it again");
   }
 
   @Test
-  public void case27SafeStopLeavesTheTargetUntouched() throws Exception {
-    assertThat(endEarly(Ending.SAFE_STOP).log()).containsPattern("load\\.0 - .*was stopped");
+  public void safeStopLeavesTheTargetUntouchedAndFailsTheRun() throws Exception {
+    assertThat(Hosts.failed(endEarly(Ending.SAFE_STOP)))
+        .containsPattern("load\\.0 - .*Run it again");
+  }
+
+  @Test
+  public void stopFailsAnInputThatHasRowsLeft() throws Exception {
+    database.execute("INSERT INTO source SELECT i, 'v', now() FROM generate_series(1, 30000) i");
+
+    String log =
+        fails(
+            new Flow().then("read", Flow.INPUT, FROM_SOURCE + INTO_TARGET).endEarly(Ending.ABORT));
+
+    assertThat(log).containsPattern("read\\.0 - .*Run it again");
+  }
+
+  @Test
+  public void stopFailsAViewRunThatHasNotCaughtUp() throws Exception {
+    Flow flow = pollingView().after(null).csv(lines("1", "2"), "id:Integer").endEarly(Ending.ABORT);
+    try (Connection writer = database.open()) {
+      writer.setAutoCommit(false);
+      writer.createStatement().execute("INSERT INTO source VALUES (1, 'a', now())");
+
+      assertThat(fails(flow)).containsPattern("views\\.0 - .*Run it again");
+    }
+  }
+
+  @Test
+  public void stopEndsAPollingViewRunWithoutAnError() throws Exception {
+    Run run = start(pollingView().endEarly(Ending.ABORT));
+    while (run.isAlive() && !run.log().contains("Commits: 1.")) {
+      Thread.sleep(50);
+    }
+    database.execute("INSERT INTO source VALUES (1, 'a', now())");
+    Outcome outcome = run.await();
+
+    assertThat(outcome.exitCode()).as(outcome.log()).isZero();
+    assertThat(database.rows("TABLE copied")).containsExactly("1|a");
+  }
+
+  /** It emits a row for the installation, and one for each later commit. */
+  private static Flow pollingView() {
+    return new Flow()
+        .then(
+            "views",
+            "ConsistentViewLoader",
+            """
+            <operation>install</operation><connection>ladle</connection>
+            <group_name>copies</group_name><poll_seconds>1</poll_seconds>
+            <sources><source><name>s</name><connection>ladle</connection></source></sources>
+            <views><view><name>copied</name><sql>SELECT id, v FROM s.public.source</sql></view></views>
+            """);
   }
 
   /** The stream has more rows than a hop holds, so it cannot be complete when it is ended. */

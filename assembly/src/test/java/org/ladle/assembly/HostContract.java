@@ -164,6 +164,17 @@ public abstract class HostContract extends OnAHost {
     assertThat(target()).isEmpty();
   }
 
+  @Test
+  public void limitInPercentIsRefusedWhereTheLoaderReadsATable() throws Exception {
+    database.execute(TWO_ROWS);
+    database.execute("ALTER TABLE target ADD CHECK (v <> 'a')");
+
+    String log = fails(tableLoad("").writeErrors(file("errors"), "").limitErrors(10, 1));
+
+    assertThat(log).contains("Max % errors", "Max nr errors");
+    assertThat(target()).isEmpty();
+  }
+
   private Flow twoOfThreeTooLong(String maxErrors) throws Exception {
     database.execute("ALTER TABLE target ALTER v TYPE varchar(3)");
     Path rows =

@@ -90,6 +90,8 @@ final class ViewRun implements Execution {
     } else {
       keeper.maintain(commits);
     }
+    // The views have caught up. From here on, a stop is the way to end a run that polls.
+    context.workDone();
     context.log(commits.summary());
     while (pollSeconds.isPresent()) {
       long least = commits.isEmpty() ? IDLE_PAUSE_MILLIS : 0;

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.ladle.database.TestPostgres;
 import org.ladle.kettle.LadleMeta;
 import org.pentaho.di.core.KettleEnvironment;
@@ -31,6 +32,8 @@ import org.pentaho.metastore.api.IMetaStore;
 
 /** A transformation as a test draws it, and what its run left. */
 final class Canvas {
+  private static final AtomicInteger DRAWN = new AtomicInteger();
+
   static {
     try {
       KettleEnvironment.init(false);
@@ -44,7 +47,8 @@ final class Canvas {
   Trans trans;
 
   Canvas() {
-    meta.setName("test");
+    // Kettle gives transformations of one name one log.
+    meta.setName("test " + DRAWN.incrementAndGet());
   }
 
   StepMeta add(String name, StepMetaInterface step) {

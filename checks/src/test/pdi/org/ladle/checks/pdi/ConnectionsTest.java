@@ -64,6 +64,25 @@ public class ConnectionsTest {
   }
 
   @Test
+  public void preferredSchemaHasItsVariablesResolved() {
+    definition.setPreferredSchemaName("${SCHEMA}");
+    canvas.meta.setVariable("SCHEMA", "dwh");
+
+    assertThat(connector().preferredSchema()).contains("dwh");
+  }
+
+  @Test
+  public void blankPreferredSchemaIsNone() {
+    canvas.meta.setVariable("BLANK", " ");
+    Connector connector = connector();
+    assertThat(connector.preferredSchema()).isEmpty();
+
+    definition.setPreferredSchemaName("${BLANK}");
+
+    assertThat(connector.preferredSchema()).isEmpty();
+  }
+
+  @Test
   public void failureGivesTheServersWordsAndState() {
     definition.setDBName("absent");
 

@@ -2,12 +2,6 @@ package org.ladle.checks.pdi;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
-import java.net.Socket;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -15,26 +9,21 @@ import java.util.function.Consumer;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.Timeout;
+import org.ladle.core.LadleException;
+import org.ladle.core.StoppedException;
 import org.ladle.core.setting.SettingValues;
 import org.ladle.core.step.RunContext;
 import org.ladle.core.step.Surroundings;
 import org.ladle.kettle.KettleSurroundings;
-import org.pentaho.di.core.CheckResultInterface;
 import org.pentaho.di.core.exception.KettleException;
-import org.pentaho.di.core.row.RowMeta;
-import org.pentaho.di.core.row.value.ValueMetaInteger;
 import org.pentaho.di.trans.Trans;
 import org.pentaho.di.trans.TransMeta;
-import org.pentaho.di.trans.step.RemoteStep;
 import org.pentaho.di.trans.step.StepAdapter;
 import org.pentaho.di.trans.step.StepErrorMeta;
 import org.pentaho.di.trans.step.StepInterface;
 import org.pentaho.di.trans.step.StepMeta;
 
 public class StopsTest {
-  private static final String REMOTE = "Rows reach this step from another server";
-  private static final String CURE = "Write the rows to a table";
-
   @Rule public final Timeout hang = Timeout.seconds(180);
   private final Canvas canvas = new Canvas();
   private final AtomicBoolean committed = new AtomicBoolean();
@@ -55,9 +44,14 @@ public class StopsTest {
             }));
   }
 
-  private void assertStoppedWithoutError() {
+  private void assertStoppedWithAnError() {
+    assertStopped();
+    assertThat(canvas.running("loader").getErrors()).isOne();
+    assertThat(canvas.log()).contains("Run it again");
+  }
+
+  private void assertStopped() {
     assertThat(committed).isFalse();
-    assertThat(canvas.running("loader").getErrors()).isZero();
     assertThat(canvas.running("loader").getStatus().name()).isEqualTo("STATUS_STOPPED");
     assertThat(canvas.trans.getResult().isStopped()).isTrue();
     assertThat(canvas.log()).contains("not complete");
@@ -65,6 +59,10 @@ public class StopsTest {
 
   private void runAndAwaitLoader() throws KettleException {
     canvas.prepare();
+    finishAndAwaitLoader();
+  }
+
+  private void finishAndAwaitLoader() throws KettleException {
     CompletableFuture<Void> ended = new CompletableFuture<>();
     canvas
         .running("loader")
@@ -89,12 +87,13 @@ public class StopsTest {
   }
 
   @Test
-  public void case27SafeStopIsNotTheEndOfTheInput() throws Exception {
+  public void safeStopIsNotTheEndOfTheInput() throws Exception {
     canvas.hops(
         canvas.endless("in"), canvas.dummy("between"), loader(context -> canvas.trans.safeStop()));
     runAndAwaitLoader();
 
-    assertStoppedWithoutError();
+    assertStoppedWithAnError();
+    assertThat(canvas.trans.getResult().isSafeStop()).isTrue();
   }
 
   @Test
@@ -113,28 +112,29 @@ public class StopsTest {
             }));
     runAndAwaitLoader();
 
-    assertStoppedWithoutError();
+    assertStoppedWithAnError();
   }
 
   @Test
-  public void case27StopIsNotTheEndOfTheInput() throws Exception {
+  public void stopIsNotTheEndOfTheInput() throws Exception {
     canvas.hops(canvas.endless("in"), loader(context -> canvas.trans.stopAll()));
     runAndAwaitLoader();
 
-    assertStoppedWithoutError();
+    assertStoppedWithAnError();
   }
 
   @Test
-  public void case27UpstreamErrorIsNotTheEndOfTheInput() throws Exception {
+  public void upstreamErrorIsNotTheEndOfTheInputAndStaysTheOnlyError() throws Exception {
     canvas.hops(canvas.csv("csv", false, "1,5", "two,5"), loader(context -> {}));
     runAndAwaitLoader();
 
-    assertStoppedWithoutError();
-    assertThat(canvas.trans.getErrors()).isPositive();
+    assertStopped();
+    assertThat(canvas.running("loader").getErrors()).isZero();
+    assertThat(canvas.running("csv").getErrors()).isPositive();
   }
 
   @Test
-  public void stopWhileTheStepPlansIsSeenAndIsNoError() throws Exception {
+  public void stopWhileTheStepPlansIsAnError() throws Exception {
     Consumer<Surroundings> planning =
         surroundings -> {
           assertThat(surroundings.stop().isStopped()).isFalse();
@@ -144,7 +144,7 @@ public class StopsTest {
     canvas.add("loader", new Probe(planning, (surroundings, context) -> committed.set(true)));
     runAndAwaitLoader();
 
-    assertStoppedWithoutError();
+    assertStoppedWithAnError();
   }
 
   @Test
@@ -156,7 +156,7 @@ public class StopsTest {
     canvas.trans.setParentTrans(parent.trans);
     runAndAwaitLoader();
 
-    assertStoppedWithoutError();
+    assertStoppedWithAnError();
   }
 
   @Test
@@ -168,80 +168,93 @@ public class StopsTest {
         loader(context -> canvas.trans.addActiveSubTransformation("mapping", inner.trans)));
     runAndAwaitLoader();
 
-    assertStoppedWithoutError();
+    assertStoppedWithAnError();
   }
 
   @Test
-  public void rowsFromAnotherServerAreRefusedOnAClusterOfSeveralSlaves() throws Exception {
-    onMasterOf(2);
-    try (ServerSocket server = loopback()) {
-      loaderAfter(server);
+  public void stopBeforeTheFirstRowIsAnError() throws Exception {
+    canvas.hops(canvas.endless("in"), loader(context -> {})).prepare();
+    canvas.trans.stopAll();
+    finishAndAwaitLoader();
 
-      assertThat(canvas.refusal()).contains(REMOTE, CURE).doesNotContain("Warning");
-    }
+    assertStoppedWithAnError();
   }
 
   @Test
-  public void rowsFromTheOnlySlaveAreTakenWithAWarning() throws Exception {
-    onMasterOf(1);
+  public void stepThatGivesWayToAFailingPeerLeavesTheErrorToIt() throws Exception {
+    StepMeta failing =
+        canvas.add(
+            "failing",
+            new Probe(
+                (surroundings, context) -> {
+                  while (!canvas.log().contains("loader.0 - ")) {
+                    Thread.onSpinWait();
+                  }
+                  throw new LadleException("the cause");
+                }));
+    canvas.hops(givingWay(), loader(context -> {}), failing).run();
 
-    assertRemoteRowIsTakenWithAWarning();
+    assertThat(canvas.trans.getErrors()).isOne();
+    assertThat(canvas.log()).contains("the cause").doesNotContain("Run it again");
   }
 
   @Test
-  public void rowsFromAnotherServerAreTakenWithAWarningOutsideACluster() throws Exception {
-    assertRemoteRowIsTakenWithAWarning();
+  public void stepThatGivesWayFailsTheRunIfNoOtherDoes() throws Exception {
+    givingWay();
+    canvas.run();
+
+    assertThat(canvas.trans.getErrors()).isOne();
   }
 
-  private void assertRemoteRowIsTakenWithAWarning() throws Exception {
-    StepMeta loader;
-    try (ServerSocket server = loopback()) {
-      loader = loaderAfter(server);
-      canvas.prepare().trans.startThreads();
-      try (Socket socket = server.accept();
-          DataOutputStream out = new DataOutputStream(socket.getOutputStream())) {
-        RowMeta layout = new RowMeta();
-        layout.addValueMeta(new ValueMetaInteger("id"));
-        layout.writeMeta(out);
-        layout.writeData(out, new Object[] {1L});
-      }
-      canvas.trans.waitUntilFinished();
-    }
-    List<CheckResultInterface> remarks = new ArrayList<>();
-    Canvas.ladle(loader)
-        .check(remarks, canvas.meta, loader, null, null, null, null, canvas.meta, null, null);
+  /** Ends as an Input does whose loader has taken the snapshot away. */
+  private StepMeta givingWay() {
+    return canvas.add(
+        "input",
+        new Probe(
+            (surroundings, context) -> {
+              throw new StoppedException();
+            }));
+  }
 
+  @Test
+  public void stopAfterTheCommitIsNoError() throws Exception {
+    canvas.hops(
+        canvas.endless("in"),
+        loader(
+            context -> {
+              context.workDone();
+              canvas.trans.stopAll();
+            }));
+    runAndAwaitLoader();
+
+    assertThat(canvas.trans.isStopped()).isTrue();
     assertThat(canvas.trans.getErrors()).isZero();
-    assertThat(canvas.running("loader").getLinesRead()).isEqualTo(1);
-    assertThat(committed).isTrue();
-    assertThat(canvas.log()).contains("Warning: " + REMOTE, CURE);
-    assertThat(remarks)
-        .filteredOn(remark -> remark.getText().contains(REMOTE))
-        .extracting(CheckResultInterface::getType)
-        .containsExactly(CheckResultInterface.TYPE_RESULT_WARNING);
   }
 
-  private void onMasterOf(int slaves) {
-    canvas.meta.setSlaveTransformation(true);
-    canvas.meta.setVariable("Internal.Cluster.Master", "Y");
-    canvas.meta.setVariable("Internal.Cluster.Size", String.valueOf(slaves));
+  @Test
+  public void previewThatIsStoppedHasNoError() throws Exception {
+    canvas.hops(canvas.endless("in"), loader(context -> canvas.trans.stopAll()));
+    canvas.trans = new Trans(canvas.meta);
+    canvas.trans.setPreview(true);
+    runAndAwaitLoader();
+
+    assertStopped();
+    assertThat(canvas.trans.getErrors()).isZero();
   }
 
-  private static ServerSocket loopback() throws IOException {
-    return new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));
-  }
+  @Test
+  public void eachStepThatAStopCutsShortHasAnError() throws Exception {
+    StepMeta filter =
+        canvas.add(
+            "filter",
+            "SortedDuplicateFilter",
+            "<timestamp_field>id</timestamp_field><keys><key><name>id</name></key></keys>");
+    canvas.hops(canvas.endless("in"), filter);
+    canvas.hops(canvas.endless("other"), loader(context -> canvas.trans.stopAll()));
+    runAndAwaitLoader();
 
-  private StepMeta loaderAfter(ServerSocket server) {
-    String port = String.valueOf(server.getLocalPort());
-    StepMeta gather = canvas.dummy("gather");
-    gather
-        .getRemoteInputSteps()
-        .add(
-            new RemoteStep(
-                "127.0.0.1", "", port, "far", 0, "gather", 0, "a", "b", 100, false, new RowMeta()));
-    StepMeta loader = loader(context -> {});
-    canvas.hops(gather, loader);
-    return loader;
+    assertStoppedWithAnError();
+    assertThat(canvas.running("filter").getErrors()).isOne();
   }
 
   @Test
@@ -277,6 +290,25 @@ public class StopsTest {
 
     assertThat(committed).isFalse();
     assertThat(canvas.trans.getErrors()).isPositive();
+  }
+
+  @Test
+  public void limitInPercentIsRefusedWhereNoRowsComeIn() throws Exception {
+    StepErrorMeta errors = rejecting("").getStepErrorMeta();
+    errors.setMaxPercentErrors("10");
+    errors.setMinPercentRows("100");
+    canvas.meta.findTransHopTo(canvas.meta.findStep("loader")).setEnabled(false);
+
+    assertThat(canvas.refusal()).contains("Max % errors", "Max nr errors");
+  }
+
+  @Test
+  public void limitInPercentCountsIncomingRows() throws Exception {
+    rejecting("").getStepErrorMeta().setMaxPercentErrors("60");
+    canvas.run();
+
+    assertThat(canvas.running("loader").getLinesRejected()).isEqualTo(2);
+    assertThat(committed).isFalse();
   }
 
   @Test

@@ -138,13 +138,18 @@ public class StorageTest {
       RepositoryDirectoryInterface root = repository.loadRepositoryDirectoryTree();
       canvas.meta.setRepositoryDirectory(root);
       repository.save(canvas.meta, "", null, true);
-      assertAllHold(repository.loadTransformation("test", root, null, true, null), "dwh", "target");
+      assertAllHold(
+          repository.loadTransformation(canvas.meta.getName(), root, null, true, null),
+          "dwh",
+          "target");
 
       DatabaseMeta stored = repository.loadDatabaseMeta(repository.getDatabaseID("dwh"), null);
       stored.setName("warehouse");
       repository.save(stored, "", null, true);
       assertAllHold(
-          repository.loadTransformation("test", root, null, true, null), "warehouse", "target");
+          repository.loadTransformation(canvas.meta.getName(), root, null, true, null),
+          "warehouse",
+          "target");
       repository.disconnect();
     }
   }

@@ -38,6 +38,12 @@ public interface RunContext extends StopSignal {
   /** Whether this, or a transformation around it, runs as a preview. */
   boolean isPreview();
 
+  /**
+   * Says that the step has committed what it was run for. Until then, a stop that ends the step
+   * fails the run, unless that is a preview.
+   */
+  default void workDone() {}
+
   void count(Counter counter, long rows);
 
   void log(String line);

@@ -59,6 +59,7 @@ public final class MemoryHost implements Surroundings, RunContext {
   public final Map<Counter, Long> counters = new EnumMap<>(Counter.class);
   public Outlet outlet = emitted::add;
   public RowLayout emittedLayout;
+  public volatile boolean workDone;
 
   private final Step step;
   private final SettingValues values;
@@ -218,6 +219,11 @@ public final class MemoryHost implements Surroundings, RunContext {
   @Override
   public boolean isPreview() {
     return preview;
+  }
+
+  @Override
+  public void workDone() {
+    workDone = true;
   }
 
   @Override

@@ -18,6 +18,7 @@ final class HopRunContext implements RunContext {
   private final Outputs outputs;
   private final Stops stops;
   private @Nullable IRowMeta rejectedRowMeta;
+  private volatile boolean workDone;
 
   HopRunContext(LadleTransform transform, Outputs outputs) {
     this.transform = transform;
@@ -75,6 +76,16 @@ final class HopRunContext implements RunContext {
   public boolean isPreview() {
     return stops.withParents().stream().anyMatch(IPipelineEngine::isPreview)
         || transform.getVariableBoolean(IPipelineEngine.PIPELINE_IN_PREVIEW_MODE, false);
+  }
+
+  @Override
+  public void workDone() {
+    workDone = true;
+  }
+
+  /** Whether a stop now would leave undone what the transform was run for. */
+  boolean owesWork() {
+    return !workDone && !isPreview();
   }
 
   @Override

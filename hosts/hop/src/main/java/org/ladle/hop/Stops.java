@@ -4,8 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.hop.pipeline.Pipeline;
 import org.apache.hop.pipeline.engine.IPipelineEngine;
+import org.apache.hop.pipeline.transform.ITransform;
 import org.apache.hop.pipeline.transform.TransformMetaDataCombi;
+import org.apache.hop.workflow.engine.IWorkflowEngine;
+import org.jspecify.annotations.Nullable;
 import org.ladle.core.StopSignal;
+import org.ladle.host.Runs;
 
 /**
  * Watches a pipeline, those around it and its mappings. A safe stop flags only the first
@@ -22,10 +26,55 @@ record Stops(IPipelineEngine<?> own) implements StopSignal {
 
   List<IPipelineEngine<?>> withParents() {
     List<IPipelineEngine<?>> pipelines = new ArrayList<>();
-    for (IPipelineEngine<?> each = own; each != null; each = each.getParentPipeline()) {
+    for (IPipelineEngine<?> each = own; each != null; each = caller(each)) {
       pipelines.add(each);
     }
     return pipelines;
+  }
+
+  /** The pipeline that runs this one, also through a Workflow executor. */
+  private static @Nullable IPipelineEngine<?> caller(IPipelineEngine<?> pipeline) {
+    IPipelineEngine<?> caller = pipeline.getParentPipeline();
+    IWorkflowEngine<?> workflow = pipeline.getParentWorkflow();
+    while (caller == null && workflow != null) {
+      caller = workflow.getParentPipeline();
+      workflow = workflow.getParentWorkflow();
+    }
+    return caller;
+  }
+
+  /**
+   * Fails this pipeline and each around it, if it ends cut short without an error. An executor does
+   * not take over the errors of what it runs, and metadata injection takes only those from before
+   * the stop.
+   */
+  void failAtTheEnd(ITransform unfinished) {
+    List<IPipelineEngine<?>> pipelines = withParents();
+    for (int i = 0; i < pipelines.size(); i++) {
+      if (pipelines.get(i) instanceof Pipeline run
+          && Runs.isFirst(run.getExtensionDataMap(), "unfinished")) {
+        ITransform carrier = i == 0 ? unfinished : carrier(run, pipelines.get(i - 1));
+        run.addExecutionFinishedListener(
+            ended -> {
+              if (wasInterrupted(run) && run.getErrors() == 0) {
+                carrier
+                    .getLogChannel()
+                    .logError(Runs.unfinishedInside(unfinished.getTransformName()));
+                carrier.setErrors(1);
+              }
+            });
+      }
+    }
+  }
+
+  /** The transform that runs the inner pipeline. Hop does not tell it for a workflow. */
+  private static ITransform carrier(Pipeline caller, IPipelineEngine<?> inner) {
+    List<TransformMetaDataCombi> copies = caller.getTransforms();
+    return copies.stream()
+        .filter(copy -> inner.equals(caller.getActiveSubPipeline(copy.transformName)))
+        .findFirst()
+        .orElse(copies.get(0))
+        .transform;
   }
 
   private static boolean wasInterrupted(IPipelineEngine<?> engine) {

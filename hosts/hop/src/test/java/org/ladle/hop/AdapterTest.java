@@ -2,18 +2,23 @@ package org.ladle.hop;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.hop.core.row.IRowMeta;
 import org.apache.hop.core.row.IValueMeta;
 import org.apache.hop.core.row.RowMeta;
 import org.apache.hop.core.row.value.ValueMetaInteger;
 import org.apache.hop.core.row.value.ValueMetaString;
 import org.apache.hop.core.xml.XmlHandler;
+import org.apache.hop.pipeline.Pipeline;
 import org.apache.hop.pipeline.PipelineMeta.PipelineType;
 import org.apache.hop.pipeline.transform.ITransform;
 import org.apache.hop.pipeline.transform.TransformMeta;
+import org.apache.hop.workflow.WorkflowMeta;
+import org.apache.hop.workflow.engines.local.LocalWorkflowEngine;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.Timeout;
@@ -186,6 +191,57 @@ public class AdapterTest {
 
     assertThat(bench.received("new")).isEmpty();
     assertThat(bench.log()).contains("was stopped");
+    assertThat(bench.engine.getErrors()).isOne();
+  }
+
+  @Test
+  public void stopBeforeTheFirstRowIsAnError() throws Exception {
+    routed(ROUTED, 3);
+    bench.beforeStart = bench.engine::stopAll;
+
+    assertThat(bench.run()).isFalse();
+    assertThat(bench.log()).contains("Run it again");
+  }
+
+  @Test
+  public void previewThatIsStoppedHasNoError() throws Exception {
+    routed(ROUTED, 3);
+    bench.engine.setPreview(true);
+    bench.beforeStart = bench.engine::stopAll;
+
+    assertThat(bench.run()).isTrue();
+    assertThat(bench.received("new")).isEmpty();
+  }
+
+  @Test
+  public void stoppedPipelineFailsWithTheOneThatItExecutes() throws Exception {
+    Bench around = stoppedAfter(outer -> bench.engine.setParentPipeline(outer));
+
+    assertThat(around.run()).isFalse();
+    assertThat(around.log()).contains("\"filter\"", "Run it again");
+  }
+
+  @Test
+  public void stoppedPipelineFailsWithOneInAWorkflowThatItExecutes() throws Exception {
+    var workflow = new LocalWorkflowEngine(new WorkflowMeta());
+    bench.engine.setParentWorkflow(workflow);
+
+    assertThat(stoppedAfter(workflow::setParentPipeline).run()).isFalse();
+    assertThat(bench.received("new")).isEmpty();
+  }
+
+  /** A pipeline that is stopped while it runs the bench's, and ignores that one's result. */
+  private Bench stoppedAfter(Consumer<Pipeline> nesting) throws Exception {
+    routed(ROUTED, 3);
+    Bench around = new Bench();
+    around.add("executor", "Dummy", "");
+    nesting.accept(around.engine);
+    around.beforeStart =
+        () -> {
+          around.engine.stopAll();
+          assertThatCode(bench::run).doesNotThrowAnyException();
+        };
+    return around;
   }
 
   @Test

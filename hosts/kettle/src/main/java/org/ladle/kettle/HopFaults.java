@@ -1,7 +1,6 @@
 package org.ladle.kettle;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.pentaho.di.trans.TransMeta;
 import org.pentaho.di.trans.step.StepMeta;
@@ -23,9 +22,6 @@ final class HopFaults {
     if (transMeta.getTransformationType() != TransMeta.TransformationType.Normal) {
       faults.add(Texts.get("hop.engine"));
     }
-    if (mayMissRemoteRows() && refusesRemoteRows()) {
-      faults.add(Texts.get("hop.remote"));
-    }
     // Only one copy would get the rejected rows, and the others would get the good ones.
     neighbours
         .errorTarget()
@@ -39,25 +35,5 @@ final class HopFaults {
       }
     }
     return faults;
-  }
-
-  /** The faults that do not keep the step from running. */
-  List<String> warnings() {
-    return mayMissRemoteRows() && !refusesRemoteRows()
-        ? Collections.singletonList(Texts.get("hop.remote"))
-        : Collections.emptyList();
-  }
-
-  /**
-   * A socket that a failed server closes looks like the end of its rows. A partitioned step is a
-   * filter, which commits nothing.
-   */
-  private boolean mayMissRemoteRows() {
-    return !self.isPartitioned() && neighbours.followsAnotherServer();
-  }
-
-  /** Only where no release has run: transformations that users have stored must keep running. */
-  private boolean refusesRemoteRows() {
-    return Partitioning.inClusterOfSeveral(transMeta);
   }
 }

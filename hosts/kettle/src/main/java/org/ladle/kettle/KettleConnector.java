@@ -2,6 +2,7 @@ package org.ladle.kettle;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import org.ladle.core.step.Connector;
 import org.ladle.core.step.Passwords;
 import org.pentaho.di.core.database.Database;
@@ -27,6 +28,14 @@ final class KettleConnector implements Connector {
   @Override
   public String name() {
     return definition.getName();
+  }
+
+  @Override
+  public Optional<String> preferredSchema() {
+    return Optional.ofNullable(definition.getPreferredSchemaName())
+        .map(variables::environmentSubstitute)
+        .map(String::trim)
+        .filter(schema -> !schema.isEmpty());
   }
 
   @Override

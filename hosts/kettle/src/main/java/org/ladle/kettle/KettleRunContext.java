@@ -30,6 +30,7 @@ final class KettleRunContext implements RunContext {
   private final List<RowSet> targetHops = new ArrayList<>();
   private final InputHops input;
   private final Map<RowLayout, RowMetaInterface> rejectLayouts = new WeakHashMap<>();
+  private volatile boolean workDone;
 
   KettleRunContext(BaseStep step, Surroundings surroundings, Stops stops) {
     this.step = step;
@@ -145,7 +146,17 @@ final class KettleRunContext implements RunContext {
 
   @Override
   public boolean isPreview() {
-    return Stops.withParents(step.getTrans()).stream().anyMatch(Trans::isPreview);
+    return Nesting.withCallers(step.getTrans()).stream().anyMatch(Trans::isPreview);
+  }
+
+  @Override
+  public void workDone() {
+    workDone = true;
+  }
+
+  /** Whether a stop now would leave undone what the step was run for. */
+  boolean owesWork() {
+    return !workDone && !isPreview();
   }
 
   @Override

@@ -18,6 +18,7 @@ import org.ladle.core.step.Copies;
 import org.ladle.core.step.Peer;
 import org.ladle.core.step.SortKey;
 import org.ladle.core.step.Surroundings;
+import org.ladle.host.Hops;
 import org.ladle.host.Targets;
 import org.pentaho.di.core.DBCache;
 import org.pentaho.di.core.database.DatabaseMeta;
@@ -64,10 +65,11 @@ public final class KettleSurroundings implements Surroundings {
   static KettleSurroundings running(LadleMeta meta, BaseStep step) {
     KettleSurroundings surroundings =
         new KettleSurroundings(meta, meta.values(), step.getTransMeta(), step.getStepMeta(), step);
-    surroundings.runs = Stops.withParents(step.getTrans());
+    surroundings.runs = Nesting.withParents(step.getTrans());
+    List<Trans> callers = Nesting.withCallers(step.getTrans());
     // Not another step's failure to start, which must not hide this one's problems.
     surroundings.stop =
-        () -> step.isStopped() || surroundings.runs.stream().skip(1).anyMatch(Trans::isStopped);
+        () -> step.isStopped() || callers.stream().skip(1).anyMatch(Trans::isStopped);
     return surroundings;
   }
 
@@ -217,11 +219,15 @@ public final class KettleSurroundings implements Surroundings {
 
   /** What Kettle itself would get wrong around this step, one text each. */
   List<String> hostFaults() {
-    return new HopFaults(transMeta, stepMeta).texts(Targets.names(settings()));
-  }
-
-  /** What Kettle may get wrong around this step, which runs all the same. */
-  List<String> hostWarnings() {
-    return new HopFaults(transMeta, stepMeta).warnings();
+    List<String> faults = new HopFaults(transMeta, stepMeta).texts(Targets.names(settings()));
+    if (hasErrorHop()) {
+      String percent = stepMeta.getStepErrorMeta().getMaxPercentErrors();
+      Hops.percentLimitFault(variables.environmentSubstitute(percent), hasInput())
+          .ifPresent(faults::add);
+    }
+    if (new RemoteRows(transMeta, stepMeta).mayGoMissing(runs)) {
+      faults.add(Texts.get("hop.remote"));
+    }
+    return faults;
   }
 }

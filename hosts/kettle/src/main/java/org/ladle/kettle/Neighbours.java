@@ -25,16 +25,7 @@ final class Neighbours {
   }
 
   boolean hasInput() {
-    return !previous(self).isEmpty() || hasRemoteInput(self);
-  }
-
-  /** Whether rows from another server can reach the step. */
-  boolean followsAnotherServer() {
-    return hasRemoteInput(self) || upstream().stream().anyMatch(Neighbours::hasRemoteInput);
-  }
-
-  private static boolean hasRemoteInput(StepMeta step) {
-    return !step.getRemoteInputSteps().isEmpty();
+    return !previous(self).isEmpty() || !self.getRemoteInputSteps().isEmpty();
   }
 
   /** The steps that enabled hops lead to, without the error hop. */

@@ -32,15 +32,14 @@ final class Partitioning {
 
   private boolean runsOnSeveralServers() {
     return self.isClustered()
-        || (inClusterOfSeveral(transMeta)
-            && !"Y".equals(transMeta.getVariable("Internal.Cluster.Master")));
+        || (inClusterOfSeveral() && !"Y".equals(transMeta.getVariable("Internal.Cluster.Master")));
   }
 
   /**
    * Whether this is a part of a run on several slaves. Kettle calls the master's part a slave
    * transformation too.
    */
-  static boolean inClusterOfSeveral(TransMeta transMeta) {
+  private boolean inClusterOfSeveral() {
     return transMeta.isSlaveTransformation()
         && !"1".equals(transMeta.getVariable("Internal.Cluster.Size"));
   }

@@ -39,9 +39,6 @@ final class Review {
     for (String text : verdict.texts()) {
       remarks.add(new CheckResult(type(verdict.level()), text, stepMeta));
     }
-    for (String text : surroundings.hostWarnings()) {
-      remarks.add(new CheckResult(CheckResultInterface.TYPE_RESULT_WARNING, text, stepMeta));
-    }
     return remarks;
   }
 

@@ -21,6 +21,9 @@ import org.pentaho.di.trans.step.StepMetaInterface;
 final class RunningStep extends BaseStep implements StepInterface {
   private final LadleMeta meta;
   private @Nullable Runnable work;
+  private volatile boolean failedByStop;
+  private volatile boolean gaveWay;
+  private volatile boolean endedBySafeStop;
 
   RunningStep(
       LadleMeta meta,
@@ -41,13 +44,12 @@ final class RunningStep extends BaseStep implements StepInterface {
     KettleSurroundings surroundings = KettleSurroundings.running(meta, this);
     List<String> faults = surroundings.hostFaults();
     faults.forEach(this::logError);
-    surroundings.hostWarnings().forEach(warning -> logMinimal(Runs.warning(warning)));
     try {
       Execution execution = Steps.plan(meta.step(), surroundings);
       work = () -> run(execution, surroundings);
       return faults.isEmpty();
     } catch (StoppedException e) {
-      // Kettle counts a step that does not start as failed, and a stop is no failure.
+      // It ends like any other stop, which in a preview is no failure.
       work =
           () ->
               run(
@@ -55,7 +57,7 @@ final class RunningStep extends BaseStep implements StepInterface {
                     throw e;
                   },
                   surroundings);
-      return true;
+      return faults.isEmpty();
     } catch (LadleException e) {
       report(e);
       return false;
@@ -85,17 +87,48 @@ final class RunningStep extends BaseStep implements StepInterface {
     context.endOutput();
   }
 
-  /** No error of this step; but neither it nor its transformation may show as finished. */
+  /** Neither the step nor its transformation may show as finished. */
   private void endStopped(Stops stops, KettleRunContext context) {
-    logMinimal(Texts.get("run.stopped"));
-    if (stops.isSafeStop()) {
+    endedBySafeStop = stops.isSafeStop();
+    // Where Kettle shows no stop yet, a peer has ended this step and is about to fail.
+    gaveWay = !stops.isStopped();
+    if (context.owesWork() && !hasOtherCause()) {
+      // To Kettle a stop is a success: Pan would exit with 0, and a job would go on.
+      failedByStop = true;
+      logError(Runs.unfinished());
+      setErrors(getErrors() + 1);
+    } else {
+      logMinimal(Texts.get("run.stopped"));
+    }
+    if (context.owesWork()) {
+      Unfinished.watch(this);
+    }
+    if (endedBySafeStop) {
       context.discardInput();
-      setSafeStopped(true);
       setStopped(true);
       getTrans().setStopped(true);
     } else {
       stopAll();
     }
+  }
+
+  /** A step that has failed is the one to look at, so those that it stops show no error. */
+  private boolean hasOtherCause() {
+    return getTrans().getSteps().stream().anyMatch(copy -> showsFailure(copy.step));
+  }
+
+  private static boolean showsFailure(StepInterface step) {
+    if (step instanceof RunningStep) {
+      RunningStep own = (RunningStep) step;
+      return own.gaveWay || (own.getErrors() > 0 && !own.failedByStop);
+    }
+    return step.getErrors() > 0;
+  }
+
+  /** After an error Kettle clears all steps' flags, by which an executor passes a safe stop on. */
+  @Override
+  public boolean isSafeStopped() {
+    return endedBySafeStop || super.isSafeStopped();
   }
 
   private void report(RuntimeException failure) {

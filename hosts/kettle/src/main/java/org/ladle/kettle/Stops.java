@@ -1,6 +1,5 @@
 package org.ladle.kettle;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.ladle.core.StopSignal;
 import org.pentaho.di.trans.Trans;
@@ -21,15 +20,7 @@ final class Stops implements StopSignal {
 
   Stops(Trans own) {
     this.own = own;
-    this.runs = withParents(own);
-  }
-
-  static List<Trans> withParents(Trans trans) {
-    List<Trans> runs = new ArrayList<>();
-    for (Trans run = trans; run != null; run = run.getParentTrans()) {
-      runs.add(run);
-    }
-    return runs;
+    this.runs = Nesting.withCallers(own);
   }
 
   @Override
@@ -42,7 +33,7 @@ final class Stops implements StopSignal {
     return own.getSteps().stream().anyMatch(copy -> copy.step.isSafeStopped());
   }
 
-  private static boolean isCutShort(Trans run) {
+  static boolean isCutShort(Trans run) {
     List<StepMetaDataCombi> copies = run.getSteps();
     if (run.isStopped() || copies == null) {
       return run.isStopped();

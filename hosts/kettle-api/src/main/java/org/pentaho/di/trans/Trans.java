@@ -2,12 +2,17 @@ package org.pentaho.di.trans;
 
 import java.util.List;
 import java.util.Map;
+import org.pentaho.di.job.Job;
 import org.pentaho.di.trans.step.StepMetaDataCombi;
 
 public class Trans {
   public native TransMeta getTransMeta();
 
   public native Trans getParentTrans();
+
+  public native Job getParentJob();
+
+  public native void addTransListener(TransListener listener);
 
   public native String getMappingStepName();
 

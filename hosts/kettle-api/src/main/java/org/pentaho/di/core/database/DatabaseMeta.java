@@ -13,6 +13,8 @@ public class DatabaseMeta {
 
   public native String getPassword();
 
+  public native String getPreferredSchemaName();
+
   public native ObjectId getObjectId();
 
   public native Map<String, String> getExtraOptions();

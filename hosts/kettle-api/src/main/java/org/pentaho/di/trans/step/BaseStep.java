@@ -4,6 +4,7 @@ import java.util.List;
 import org.pentaho.di.core.RowSet;
 import org.pentaho.di.core.exception.KettleException;
 import org.pentaho.di.core.exception.KettleStepException;
+import org.pentaho.di.core.logging.LogChannelInterface;
 import org.pentaho.di.core.row.RowMetaInterface;
 import org.pentaho.di.core.variables.VariableSpace;
 import org.pentaho.di.trans.Trans;
@@ -54,8 +55,6 @@ public class BaseStep implements VariableSpace, StepInterface {
 
   public native void setStopped(boolean stopped);
 
-  public native void setSafeStopped(boolean stopped);
-
   @Override
   public native boolean isStopped();
 
@@ -65,7 +64,11 @@ public class BaseStep implements VariableSpace, StepInterface {
   @Override
   public native long getErrors();
 
+  @Override
   public native void setErrors(long errors);
+
+  @Override
+  public native LogChannelInterface getLogChannel();
 
   public native long getLinesInput();
 

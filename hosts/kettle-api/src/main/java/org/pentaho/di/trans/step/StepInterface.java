@@ -1,6 +1,7 @@
 package org.pentaho.di.trans.step;
 
 import org.pentaho.di.core.exception.KettleException;
+import org.pentaho.di.core.logging.LogChannelInterface;
 
 public interface StepInterface {
   boolean processRow(StepMetaInterface meta, StepDataInterface data) throws KettleException;
@@ -10,4 +11,8 @@ public interface StepInterface {
   boolean isSafeStopped();
 
   long getErrors();
+
+  void setErrors(long errors);
+
+  LogChannelInterface getLogChannel();
 }

@@ -41,6 +41,10 @@ public interface ValueMetaInterface {
 
   String getDecimalSymbol();
 
+  String getGroupingSymbol();
+
+  String getCurrencySymbol();
+
   String getStringEncoding();
 
   void setOrigin(String step);

@@ -9,4 +9,19 @@ public interface HostField {
 
   /** The value for what an encoded row holds; null where the host reads it as NULL. */
   @Nullable Object decode(Object stored);
+
+  /** The decimal symbol, or empty. The hosts give the JVM's to fields for which none was set. */
+  default String decimalSymbol() {
+    return "";
+  }
+
+  /** The grouping symbol, or empty; likewise. */
+  default String groupingSymbol() {
+    return "";
+  }
+
+  /** What the currency sign in the format stands for, or empty. */
+  default String currencySymbol() {
+    return "";
+  }
 }

@@ -2,6 +2,7 @@ package org.ladle.hop;
 
 import static org.ladle.hop.LadleMeta.MESSAGES;
 
+import java.util.Objects;
 import org.apache.hop.core.exception.HopValueException;
 import org.apache.hop.core.row.IRowMeta;
 import org.apache.hop.core.row.IValueMeta;
@@ -100,6 +101,21 @@ final class HopRows {
     @Override
     public boolean isEncoded() {
       return !value.isStorageNormal();
+    }
+
+    @Override
+    public String decimalSymbol() {
+      return Objects.toString(value.getDecimalSymbol(), "");
+    }
+
+    @Override
+    public String groupingSymbol() {
+      return Objects.toString(value.getGroupingSymbol(), "");
+    }
+
+    @Override
+    public String currencySymbol() {
+      return Objects.toString(value.getCurrencySymbol(), "");
     }
 
     @Override

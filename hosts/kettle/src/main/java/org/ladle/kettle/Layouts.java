@@ -120,6 +120,21 @@ final class Layouts {
     }
 
     @Override
+    public String decimalSymbol() {
+      return Objects.toString(value.getDecimalSymbol(), "");
+    }
+
+    @Override
+    public String groupingSymbol() {
+      return Objects.toString(value.getGroupingSymbol(), "");
+    }
+
+    @Override
+    public String currencySymbol() {
+      return Objects.toString(value.getCurrencySymbol(), "");
+    }
+
+    @Override
     public @Nullable Object decode(Object stored) {
       try {
         return value.convertToNormalStorageType(stored);

@@ -2,6 +2,7 @@ package org.ladle.incremental;
 
 import static java.util.stream.Collectors.toList;
 import static org.ladle.incremental.LoadSettings.CONNECTION;
+import static org.ladle.incremental.LoadSettings.DETECT;
 import static org.ladle.incremental.LoadSettings.SCHEMA;
 import static org.ladle.incremental.LoadSettings.SOURCE_CONNECTION;
 import static org.ladle.incremental.LoadSettings.SOURCE_SCHEMA;
@@ -9,16 +10,18 @@ import static org.ladle.incremental.LoadSettings.SOURCE_TABLE;
 import static org.ladle.incremental.LoadSettings.TABLE;
 import static org.ladle.incremental.LoadSettings.TEXT;
 import static org.ladle.incremental.LoadSettings.TIMESTAMP_FIELD;
+import static org.ladle.incremental.LoadSettings.WATERMARK_FIELD;
 
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.ladle.core.LadleException;
+import org.ladle.core.row.ChangeTimes;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.setting.Problems;
 import org.ladle.core.setting.Setting;
@@ -30,15 +33,14 @@ import org.ladle.core.step.Peer;
 import org.ladle.core.step.Surroundings;
 import org.ladle.database.Catalog;
 import org.ladle.database.Column;
+import org.ladle.database.ColumnType.Family;
 import org.ladle.database.Session;
 import org.ladle.database.Table;
 import org.ladle.database.TableName;
+import org.ladle.incremental.Choices.Detect;
 
 /** The help for the source's side, which the loader's advisor builds on. */
 class InputAdvisor implements Advisor {
-  private static final Pattern CHANGE_TIME =
-      Pattern.compile("(?i).*(update|modif|chang|edit|last|_ts$|^ts$).*");
-
   @Override
   public boolean offers(Offer offer) {
     return offer == Offer.GET_FIELDS;
@@ -59,24 +61,47 @@ class InputAdvisor implements Advisor {
         : incoming(surroundings).names();
   }
 
-  /** Suggests as the timestamp the time field whose name speaks of change, else the last one. */
+  /**
+   * Suggests the timestamp. Reading by any other time than that of a change would miss updates, so
+   * without one it suggests comparing.
+   */
   @Override
   public SettingValues propose(Surroundings surroundings) {
     SettingValues values = surroundings.settings().values();
-    List<String> times =
-        incoming(surroundings).fields.stream()
-            .filter(field -> field.type().family().isCalendar())
-            .map(Column::name)
-            .collect(toList());
-    if (times.isEmpty() || !values.text(TIMESTAMP_FIELD).isEmpty()) {
+    Incoming incoming = incoming(surroundings);
+    if (incoming.fields.isEmpty() || !values.text(TIMESTAMP_FIELD).isEmpty()) {
       return values;
     }
-    return values.with(
-        TIMESTAMP_FIELD,
-        times.stream()
-            .filter(name -> CHANGE_TIME.matcher(name).matches())
-            .findFirst()
-            .orElse(times.get(times.size() - 1)));
+    Optional<String> timestamp = ofInput(surroundings, incoming);
+    if (!timestamp.isPresent()) {
+      timestamp = timeOfChange(incoming);
+    }
+    if (timestamp.isPresent()) {
+      return values.with(TIMESTAMP_FIELD, timestamp.get());
+    }
+    return values.text(WATERMARK_FIELD).isEmpty()
+        ? values.with(DETECT, Setting.stored(Detect.COMPARE))
+        : values;
+  }
+
+  /** The timestamp by which an Input before the step reads. */
+  private static Optional<String> ofInput(Surroundings surroundings, Incoming incoming) {
+    return LoadSettings.reads(surroundings.settings())
+        ? Optional.empty()
+        : Pairing.inputOf(surroundings, new Problems(LoadSettings.LOADER))
+            .flatMap(input -> input.settings().find(TIMESTAMP_FIELD))
+            .flatMap(incoming::find)
+            .map(Column::name);
+  }
+
+  /** A time of day comes before a mere day. */
+  private static Optional<String> timeOfChange(Incoming incoming) {
+    String table = incoming.table.map(t -> t.name().name()).orElse("");
+    return incoming.fields.stream()
+        .filter(
+            field -> field.type().family().isCalendar() && ChangeTimes.isOne(field.name(), table))
+        .min(Comparator.comparing(field -> field.type().family() == Family.DATE))
+        .map(Column::name);
   }
 
   @Override

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import org.ladle.core.LadleException;
 import org.ladle.core.row.Field;
 import org.ladle.core.row.FieldType;
+import org.ladle.core.row.NumberMask;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.setting.Problems;
 import org.ladle.dedup.Term.Role;
@@ -47,9 +48,7 @@ final class Column {
   private static Ordering ordering(Term term, Field field) {
     switch (field.type()) {
       case STRING:
-        return term.role == Role.TIMESTAMP
-            ? new TextTimestamps(field)
-            : new TextOrdering(term.ignoreCase, term.trim);
+        return term.isKey() ? new TextOrdering(term.ignoreCase, term.trim) : rank(term, field);
       case INTEGER:
         return PlainOrdering.INTEGER;
       case NUMBER:
@@ -70,8 +69,35 @@ final class Column {
     }
   }
 
-  boolean isText() {
-    return field.type() == FieldType.STRING;
+  /** Text that ranks rows is read by its format. Only a tie-breaker may have none. */
+  private static Ordering rank(Term term, Field field) {
+    Optional<NumberMask> mask = NumberMask.of(field);
+    if (mask.isPresent()) {
+      return new TextNumbers(mask.get());
+    }
+    return term.role == Role.TIMESTAMP || isFormatted(field)
+        ? new TextTimestamps(field)
+        : new TextOrdering(false, false);
+  }
+
+  static boolean isFormatted(Field field) {
+    return field.type() == FieldType.STRING && !field.format().trim().isEmpty();
+  }
+
+  /** Whether it ranks rows by text that stands for a time or a number. */
+  boolean isReadByFormat() {
+    return !term.isKey() && isFormatted(field);
+  }
+
+  /** Whether it ranks rows by character codes. */
+  boolean ranksAsText() {
+    return !term.isKey() && ordering instanceof TextOrdering;
+  }
+
+  /** Reads what {@link #write} wrote for a column that ranks as text; NULL is empty. */
+  String text(ByteReader in) {
+    in.invert(term.descending);
+    return in.peek() == Ordering.NULL ? "" : TextOrdering.read(in);
   }
 
   /** Appends the row's value, so that the better of two values has the lower bytes. */

@@ -7,6 +7,8 @@ import static org.ladle.dedup.FilterSettings.MESSAGES;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.ladle.core.Names;
+import org.ladle.core.row.Field;
 import org.ladle.core.row.FieldType;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.setting.SettingValues;
@@ -67,11 +69,17 @@ final class FilterAdvisor implements Advisor {
     }
     for (Term term : terms) {
       boolean text = term.typeIn(layout).filter(FieldType.STRING::equals).isPresent();
+      boolean byFormat =
+          term.role == Role.TIMESTAMP
+              || (!term.isKey()
+                  && Names.find(term.name, layout.fields(), Field::name)
+                      .filter(Column::isFormatted)
+                      .isPresent());
       if (sort.isPresent() && term.trim) {
         warnings.add(MESSAGES.get("warning.sort_trim", term.name));
-      } else if (sort.isPresent() && text && term.role == Role.TIMESTAMP) {
+      } else if (sort.isPresent() && text && byFormat) {
         warnings.add(MESSAGES.get("warning.sort_text", term.name));
-      } else if (!sort.isPresent() && text && term.role == Role.TIE_BREAKER) {
+      } else if (!sort.isPresent() && text && !byFormat && term.role == Role.TIE_BREAKER) {
         warnings.add(MESSAGES.get("warning.text_tie_breaker", term.name));
       }
     }

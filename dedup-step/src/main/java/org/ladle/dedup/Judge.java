@@ -12,6 +12,7 @@ final class Judge {
   private final Verdict tooOld;
   private final Verdict repeated;
   private final @Nullable OrderCheck check;
+  private final DigitsCheck digits;
 
   private RowKey previous;
   private RowKey current;
@@ -25,6 +26,7 @@ final class Judge {
     this.keyColumns = order.sizeThrough(Role.MEMBER);
     this.keepCount = keepCount;
     this.check = check;
+    this.digits = new DigitsCheck(order);
     boolean wholeDeliveries = mode != Mode.KEY && keyColumns == timestampColumn + 1;
     this.tooOld = mode == Mode.KEY ? Verdict.DUPLICATE : Verdict.STALE;
     this.repeated = wholeDeliveries ? Verdict.KEPT : Verdict.DUPLICATE;
@@ -52,6 +54,9 @@ final class Judge {
       rank = 1;
     } else if (changed == timestampColumn) {
       rank++;
+    }
+    if (changed >= keyColumns && rank <= keepCount) {
+      digits.check(previous, current, changed);
     }
     if (check != null) {
       if (changed >= 0) {

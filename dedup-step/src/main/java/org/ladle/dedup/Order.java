@@ -41,8 +41,7 @@ final class Order {
   }
 
   String orderBy() {
-    return Terms.orderBy(
-        Arrays.stream(columns).map(c -> c.term.sql(c.isText() && c.term.role == Role.TIE_BREAKER)));
+    return Terms.orderBy(Arrays.stream(columns).map(c -> c.term.sql(c.ranksAsText())));
   }
 
   /** The values of the first columns of a {@link RowKey}'s bytes, as far as they have the roles. */

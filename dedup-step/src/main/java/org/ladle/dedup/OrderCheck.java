@@ -5,6 +5,8 @@ import static org.ladle.dedup.FilterSettings.MESSAGES;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.ladle.core.LadleException;
 import org.ladle.core.StopSignal;
 import org.ladle.dedup.FilterSettings.Mode;
@@ -100,9 +102,12 @@ final class OrderCheck implements AutoCloseable {
 
   private LadleException failure(String fact) {
     String text = fact + "\n" + MESSAGES.get("order.cure", order.orderBy());
-    Column timestamp = order.column(scopeColumns);
     return new LadleException(
-        timestamp.isText() ? text + " " + MESSAGES.get("order.text", timestamp.term.name) : text);
+        IntStream.range(0, order.size())
+            .mapToObj(order::column)
+            .filter(Column::isReadByFormat)
+            .map(column -> " " + MESSAGES.get("order.text", column.term.name))
+            .collect(Collectors.joining("", text, "")));
   }
 
   @Override

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.ladle.core.Names;
+import org.ladle.core.row.ChangeTimes;
 import org.ladle.core.row.Field;
 import org.ladle.core.row.FieldType;
 import org.ladle.core.row.RowLayout;
@@ -32,8 +33,9 @@ import org.ladle.dedup.FilterSettings.Mode;
  * from the fields' types and names. A stream has no primary key, so this is a guess to review.
  */
 final class Proposal {
-  private static final Pattern CHANGED = Pattern.compile("(?i)updat|modif|chang|ts$|stamp|änder");
-  private static final Pattern DELIVERED = Pattern.compile("(?i)deliver|load|batch|liefer|ts$");
+  private static final Pattern DELIVERED =
+      Pattern.compile(
+          "(?i)^_?(etl|dwh?|src|source|quell)?_?(deliver|load|batch|extract|import|liefer|lade|ts$)");
   private static final Pattern ROW_ID = Pattern.compile("(?i)(^|_|stage|staging)row_?(id|n[ro])$");
   private static final Pattern KEY = Pattern.compile("(?i)(^|_)(id|key)_?\\d*$|(?-i)[a-z]Id$");
   private static final Pattern GROUP = Pattern.compile("(?i)group|gruppe");
@@ -66,6 +68,7 @@ final class Proposal {
     return values;
   }
 
+  /** Any other time would keep the wrong rows, so without a likely one it stays empty. */
   private Optional<String> guessTimestamp() {
     List<Field> times =
         fields.stream()
@@ -75,10 +78,10 @@ final class Proposal {
     sort.stream()
         .filter(key -> !key.ascending())
         .forEach(key -> Names.find(key.field(), times, Field::name).ifPresent(best::add));
-    times.stream()
-        .filter(named(settings.get(MODE) == Mode.KEY ? CHANGED : DELIVERED))
-        .forEach(best::add);
-    best.addAll(times);
+    if (settings.get(MODE) == Mode.KEY) {
+      times.stream().filter(field -> ChangeTimes.isOne(field.name(), "")).forEach(best::add);
+    }
+    times.stream().filter(named(DELIVERED)).forEach(best::add);
     return best.stream().map(Field::name).findFirst();
   }
 

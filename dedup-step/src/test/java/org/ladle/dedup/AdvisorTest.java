@@ -160,6 +160,20 @@ public class AdvisorTest {
   }
 
   @Test
+  public void getFieldsTakesNoOtherTimeForTheTimeOfChange() {
+    RowLayout layout =
+        RowLayout.of(
+            Field.of("id", FieldType.INTEGER),
+            Field.of("hire_date", FieldType.DATE),
+            Field.of("exchange_date", FieldType.DATE));
+
+    assertProposed(filter("").feed(layout), keys("id"));
+    assertProposed(
+        filter("").feed(layout.plus(Field.of("loaded_at", FieldType.TIMESTAMP))),
+        keys("id") + tag("timestamp_field", "loaded_at"));
+  }
+
+  @Test
   public void getFieldsLeavesWhatTheUserEntered() {
     String entered = keys("${KEY}") + tag("timestamp_field", "born") + tieBreaker("KEY2", "");
 

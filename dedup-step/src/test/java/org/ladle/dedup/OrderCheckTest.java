@@ -95,7 +95,7 @@ public class OrderCheckTest {
 
     assertThatThrownBy(host::run)
         .hasMessageStartingWith("Row 2 is out of order: with ts=01.02.2024 it beats")
-        .hasMessageContaining("\"ts\" is text: convert it to a date before sorting");
+        .hasMessageContaining("\"ts\" is text: convert it to a date or a number before sorting");
   }
 
   @Test

@@ -57,7 +57,7 @@ public class PlanTest {
             text -> assertThat(text).contains("(group_keys)", "There is no group key. Enter"),
             text -> assertThat(text).contains("(keys)", "\"nope\". Use one of: id, v, ts, blob."),
             text -> assertThat(text).contains("(keys)", "\"blob\" has a type that cannot"),
-            text -> assertThat(text).contains("(timestamp_field)", "text without a date format"),
+            text -> assertThat(text).contains("(timestamp_field)", "text without a format"),
             text -> assertThat(text).contains("(reason_field)", "already a field \"ID\""),
             text -> assertThat(text).contains("(discard_to)", "No enabled hop", "Draw one"),
             text -> assertThat(text).contains("(spill_directory)", "no/such/folder", "Create it"));
@@ -86,8 +86,7 @@ public class PlanTest {
 
   @Test
   public void formatThatDeterminesNoTimeIsRefused() {
-    for (String format :
-        List.of("#", "0.00", "HH:mm", "dd.MM.", "yyyy-MM-dd hh:mm", "yyyy-mm-dd")) {
+    for (String format : List.of("#.#.#", "HH:mm", "dd.MM.", "yyyy-MM-dd hh:mm", "yyyy-mm-dd")) {
       assertThat(errors(DELIVERY, RowLayout.of(formatted("ts", format)), Copies.ONE))
           .as(format)
           .singleElement()

@@ -60,6 +60,24 @@ public class AdapterTest {
   }
 
   @Test
+  public void textIsReadByTheSymbolsOfItsField() throws Exception {
+    IValueMeta amount = new ValueMetaString("ts");
+    amount.setConversionMask("#,##0.00 ¤");
+    amount.setDecimalSymbol(",");
+    amount.setGroupingSymbol("'");
+    amount.setCurrencySymbol("Fr");
+    IRowMeta layout = new RowMeta();
+    layout.addValueMeta(new ValueMetaInteger("id"));
+    layout.addValueMeta(amount);
+    bench.feed("in", layout, List.of(new Object[] {1L, "13,00 Fr"}, new Object[] {1L, "1'250 Fr"}));
+    bench.add("filter", FILTER, BY_ID, "in");
+    bench.add("new", "Dummy", "", "filter");
+
+    assertThat(bench.run()).isTrue();
+    assertThat(bench.received("new")).containsExactly("1|1'250 Fr");
+  }
+
+  @Test
   public void eachHopShowsItsOwnFields() throws Exception {
     bench.add(
         "in", "Injector", "<fields><field><name>id</name><type>Integer</type></field></fields>");

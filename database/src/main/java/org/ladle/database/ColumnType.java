@@ -1,6 +1,9 @@
 package org.ladle.database;
 
+import java.util.Arrays;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 
 /**
  * A PostgreSQL type with its length or precision. A domain stands as its base type, and a type of
@@ -31,6 +34,11 @@ public final class ColumnType {
     }
   }
 
+  /** Two categories that PostgreSQL does not have. */
+  private static final char LARGE_OBJECT = 'l';
+
+  private static final char UNREADABLE = 'u';
+
   public static final ColumnType TEXT = builtIn("text", "text", 'S');
   public static final ColumnType INTEGER = builtIn("integer", "int4", 'N');
   public static final ColumnType BIGINT = builtIn("bigint", "int8", 'N');
@@ -51,6 +59,9 @@ public final class ColumnType {
 
   /** An enum that has no name of its own. */
   static final ColumnType LABEL = builtIn("text", "text", 'E');
+
+  /** Text that a driver holds as an object. */
+  static final ColumnType CLOB = builtIn("text", "text", LARGE_OBJECT);
 
   private static final int MOST_CHARACTERS = 10_485_760;
   private static final int MOST_DIGITS = 1000;
@@ -78,7 +89,10 @@ public final class ColumnType {
     this.category = category;
     this.modifier = modifier;
     this.builtIn = builtIn;
-    this.family = category == 'S' ? Family.TEXT : builtIn ? familyOf(name) : Family.OTHER;
+    this.family =
+        category == 'S' || category == LARGE_OBJECT
+            ? Family.TEXT
+            : builtIn ? familyOf(name) : Family.OTHER;
   }
 
   private static ColumnType builtIn(String sql, String name, char category) {
@@ -94,7 +108,14 @@ public final class ColumnType {
         : TEXT;
   }
 
-  static ColumnType numeric(int precision, int scale) {
+  /**
+   * A type whose values the driver gives only as objects of its own. It keeps the driver's name.
+   */
+  static ColumnType unreadable(String name) {
+    return new ColumnType("text", name, UNREADABLE, -1, false);
+  }
+
+  public static ColumnType numeric(int precision, int scale) {
     if (precision <= 0 || precision > MOST_DIGITS || scale < 0 || scale > precision) {
       return NUMERIC;
     }
@@ -200,6 +221,41 @@ public final class ColumnType {
 
   public boolean isRange() {
     return category == 'R';
+  }
+
+  public boolean isComposite() {
+    return category == 'C' || name.equals("record");
+  }
+
+  /** Whether its values have no text that is known to be exact. */
+  public boolean isUnreadable() {
+    return category == UNREADABLE;
+  }
+
+  public boolean isLargeObject() {
+    return category == LARGE_OBJECT;
+  }
+
+  /** Whether it is one of these built-in types, by their names in the catalog. */
+  public boolean is(String... names) {
+    return builtIn && Arrays.asList(names).contains(name);
+  }
+
+  /** The type of a built-in array's elements, or of a built-in range's bounds. */
+  public Optional<ColumnType> element() {
+    if (builtIn && isRange()) {
+      String bound = name.replaceFirst("(multi)?range$", "");
+      return Stream.of(INTEGER, BIGINT, NUMERIC, DATE, TIMESTAMP, TIMESTAMPTZ)
+          .filter(type -> type.name.replace("timestamp", "ts").startsWith(bound))
+          .findFirst();
+    }
+    if (!builtIn || !isArray() || !name.startsWith("_")) {
+      return Optional.empty();
+    }
+    char kind =
+        name.matches("_(text|varchar|bpchar|name)") ? 'S' : name.endsWith("range") ? 'R' : 'U';
+    return Optional.of(
+        new ColumnType(sql.replace("[]", ""), name.substring(1), kind, modifier, true));
   }
 
   public boolean hasModifier() {

@@ -157,12 +157,14 @@ class JdbcCatalog implements Catalog {
     if (name.equals("uuid") || name.equals("uniqueidentifier")) {
       return ColumnType.UUID;
     }
-    return standardType(
-        result.getColumnType(column), result.getPrecision(column), result.getScale(column), name);
+    return standardType(result, column, name);
   }
 
-  private static ColumnType standardType(int jdbcType, int precision, int scale, String name) {
-    switch (jdbcType) {
+  private ColumnType standardType(ResultSetMetaData result, int column, String name)
+      throws SQLException {
+    int precision = result.getPrecision(column);
+    int scale = result.getScale(column);
+    switch (result.getColumnType(column)) {
       case Types.TINYINT:
       case Types.SMALLINT:
       case Types.INTEGER:
@@ -203,9 +205,35 @@ class JdbcCatalog implements Catalog {
       case Types.VARCHAR:
       case Types.NVARCHAR:
         return ColumnType.varchar(precision);
-      default:
+      case Types.CLOB:
+      case Types.NCLOB:
+        return ColumnType.CLOB;
+      case Types.LONGVARCHAR:
+      case Types.LONGNVARCHAR:
+      case Types.TIME_WITH_TIMEZONE:
+      case Types.ROWID:
+      case Types.NULL:
         return ColumnType.TEXT;
+      default:
+        return hasText(result, column, name)
+            ? ColumnType.TEXT
+            : ColumnType.unreadable(result.getColumnTypeName(column));
     }
+  }
+
+  /** Asked for the text of other objects, drivers give NULL, a Java name or a mere summary. */
+  private boolean hasText(ResultSetMetaData result, int column, String name) throws SQLException {
+    if (dialect.product().matches("PostgreSQL|Redshift")) {
+      // This protocol carries every value as text.
+      return true;
+    }
+    int type = result.getColumnType(column);
+    return type != Types.ARRAY
+        && type != Types.STRUCT
+        && (name.matches(
+                "json|xml|sql_variant|geometry|geography|(geometry|enum)\\(.*|enum|interval.*")
+            || String.valueOf(result.getColumnClassName(column))
+                .matches("java\\.(lang\\.String|math\\.Big.*|util\\.UUID|time\\..*)"));
   }
 
   /** By the words of the declared type. An expression has none, and may give anything. */

@@ -57,7 +57,7 @@ final class MySqlTypes {
       case "uuid":
         return ColumnType.UUID;
       default:
-        return name.matches("(.*blob|.*binary|geom.*|(multi)?(point|linestring|polygon)).*")
+        return name.matches("(.*blob|.*binary|vector|geom.*|(multi)?(point|linestring|polygon)).*")
             ? ColumnType.BYTEA
             : ColumnType.TEXT;
     }

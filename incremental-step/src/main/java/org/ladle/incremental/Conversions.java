@@ -1,59 +1,98 @@
 package org.ladle.incremental;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.ladle.incremental.LoadSettings.TEXT;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.math.RoundingMode;
 import java.util.Optional;
 import org.ladle.core.row.Field;
+import org.ladle.core.row.NumberMask;
+import org.ladle.database.Column;
 import org.ladle.database.ColumnType;
 import org.ladle.database.ColumnType.Family;
 import org.ladle.database.CopyLine;
-import org.ladle.database.Times;
 
 /**
- * The checks between differing types. PostgreSQL refuses most values that do not fit; these catch
- * the ones that it would round, cut or misread in silence.
+ * The checks between differing types. A server refuses most values that do not fit; these catch the
+ * ones that it would round, cut or misread in silence.
  */
 final class Conversions {
+  private static final int NAME_BYTES = 63;
+
   private Conversions() {}
 
-  static boolean isPossible(ColumnType from, ColumnType to) {
-    Family source = from.family();
-    Family target = to.family();
-    if (source == Family.BINARY || target == Family.BINARY) {
-      return source == target;
-    }
-    if (to.isArray() && to.hasModifier() && from.isArray() && !to.name().equals("_varchar")) {
-      // The server would round the elements.
-      return from.sql().equals(to.sql());
-    }
-    return kind(source) == 0
-        || kind(target) == 0
-        || kind(source) == kind(target)
-        || (source.isCalendar() && target == Family.TIME);
-  }
-
-  /** Numbers and booleans are one kind, days and points in time another; 0 fits all. */
-  private static int kind(Family family) {
-    if (family.isNumber() || family == Family.BOOLEAN) {
-      return 1;
-    }
-    return family.isCalendar() ? 2 : family == Family.TIME ? 3 : 0;
-  }
-
   /** The conversion for a field of a table or query, or for this field of a stream. */
-  static Optional<Conversion> between(ColumnType from, ColumnType to, Optional<Field> streamed) {
-    if (from.dialect().isPostgres()) {
-      return between(from, to, streamed.isPresent(), streamed.map(Field::format).orElse(""));
-    }
+  static Optional<Conversion> between(ColumnType from, Column to, Optional<Field> streamed) {
+    Optional<Conversion> typed =
+        from.dialect().isPostgres()
+            ? between(from, to.type(), streamed.isPresent(), streamed)
+            : Optional.of(fromDriver(from, to.type()));
+    return both(typed, to.type().dialect().isMySql() ? MySqlChecks.of(to) : Optional.empty());
+  }
+
+  private static Conversion fromDriver(ColumnType from, ColumnType to) {
     Family family = from.family();
     boolean mayBeAnyText =
         !from.dialect().enforcesTypes() && (family.isNumber() || family.isCalendar());
-    Conversion typed =
-        between(mayBeAnyText ? ColumnType.TEXT : from, to, true, "").orElse(text -> text);
-    return Optional.of(text -> typed.apply(storable(text)));
+    Conversion read = Conversions::storable;
+    Conversion checked = from.isLargeObject() ? read.andThen(DriverObjects::text) : read;
+    return between(mayBeAnyText ? ColumnType.TEXT : from, to, true, Optional.empty())
+        .map(checked::andThen)
+        .orElse(checked);
+  }
+
+  /**
+   * The conversion between two types, if any value may need one.
+   *
+   * @param finerTimes whether times may have more digits than their type says
+   */
+  static Optional<Conversion> between(
+      ColumnType from, ColumnType to, boolean finerTimes, Optional<Field> streamed) {
+    Family target = to.family();
+    if (from.sql().equals(to.sql())
+        && !(finerTimes && (target.isCalendar() || target == Family.TIME))) {
+      return Optional.empty();
+    }
+    if (from.family() == Family.BOOLEAN) {
+      return to.is("char") ? Optional.empty() : Optional.of(truth(to));
+    }
+    if ((isBits(from) && TypePairs.isNumeric(to)) || (isBits(to) && TypePairs.isNumeric(from))) {
+      // Only a single bit reads the same as a decimal digit.
+      return Optional.of(Conversion.only(text -> text.equals("0") || text.equals("1"), to));
+    }
+    if (TypePairs.isNumeric(to)) {
+      return NumberConversions.between(from, to, streamed.flatMap(NumberMask::of));
+    }
+    String format = streamed.map(Field::format).orElse("");
+    if (target.isCalendar()) {
+      return Optional.of(TimeConversions.toCalendar(from, to, format));
+    }
+    if (target == Family.TIME) {
+      return Optional.of(TimeConversions.toClock(to, format));
+    }
+    if (to.isArray() || to.isRange() || to.isComposite()) {
+      return ElementChecks.between(from, to);
+    }
+    if (to.is("interval")) {
+      return Optional.of(new IntervalCheck(to));
+    }
+    if (to.is("jsonb")) {
+      return Optional.of(new JsonCheck(to, text -> text));
+    }
+    if (to.is("name", "char")) {
+      int bytes = to.is("name") ? NAME_BYTES : 1;
+      return Optional.of(Conversion.only(text -> text.getBytes(UTF_8).length <= bytes, to));
+    }
+    return to.length().isPresent() ? Optional.of(text -> uncut(text, to)) : Optional.empty();
+  }
+
+  static boolean isBits(ColumnType type) {
+    return type.is("bit", "varbit");
+  }
+
+  static Optional<Conversion> both(Optional<Conversion> first, Optional<Conversion> second) {
+    return first.isPresent()
+        ? Optional.of(second.map(first.get()::andThen).orElse(first.get()))
+        : second;
   }
 
   /** The text, unless it holds a character that PostgreSQL cannot store. */
@@ -74,129 +113,14 @@ final class Conversions {
     return word.matches("(?i)[yt1].*") ? "1" : "0";
   }
 
-  private static Optional<Conversion> between(
-      ColumnType from, ColumnType to, boolean finerTimes, String format) {
-    Family source = from.family();
-    Family target = to.family();
-    if (from.sql().equals(to.sql())
-        && !(finerTimes && (target.isCalendar() || target == Family.TIME))) {
-      return Optional.empty();
-    }
-    if (source == Family.BOOLEAN) {
-      return Optional.of(truth(to));
-    }
-    if (target.isNumber()) {
-      return number(from, to);
-    }
-    if (target.isCalendar() || target == Family.TIME) {
-      return Optional.of(time(from, to, format));
-    }
-    if (target == Family.BOOLEAN && source.isNumber()) {
-      return Optional.of(text -> scaled(text, 0, to));
-    }
-    return to.length().isPresent() ? Optional.of(text -> uncut(text, to)) : Optional.empty();
-  }
-
   private static Conversion truth(ColumnType to) {
-    if (to.family().isNumber()) {
+    if (TypePairs.isNumeric(to) || isBits(to)) {
       return text -> text.equals("t") ? "1" : "0";
     }
     if (to.length().orElse(Integer.MAX_VALUE) < "false".length()) {
       return text -> text.equals("t") ? "Y" : "N";
     }
     return text -> String.valueOf(text.equals("t"));
-  }
-
-  private static Optional<Conversion> number(ColumnType from, ColumnType to) {
-    if (to.family() == Family.FLOAT) {
-      boolean single = to.name().equals("float4");
-      return Optional.of(text -> binary(text, single, to));
-    }
-    if (!to.scale().isPresent()
-        || (from.family() == Family.INTEGER && to.scale().getAsInt() >= 0)) {
-      return Optional.empty();
-    }
-    return Optional.of(text -> scaled(text, to.scale().getAsInt(), to));
-  }
-
-  private static String scaled(String text, int scale, ColumnType to) {
-    Optional<BigDecimal> number = decimal(text).map(BigDecimal::stripTrailingZeros);
-    if (number.isPresent() && number.get().signum() != 0 && number.get().scale() > scale) {
-      throw rounds(text, to);
-    }
-    // A huge exponent is left to the server, which refuses it.
-    return number.filter(n -> n.scale() > -1000).map(BigDecimal::toPlainString).orElse(text);
-  }
-
-  /** A number is exact in a float if all its digits can be read back. */
-  private static String binary(String text, boolean single, ColumnType to) {
-    Optional<BigDecimal> number = decimal(text).map(BigDecimal::stripTrailingZeros);
-    if (number.isPresent()) {
-      double stored = single ? Float.parseFloat(text) : Double.parseDouble(text);
-      MathContext digits = new MathContext(number.get().precision(), RoundingMode.HALF_EVEN);
-      if (Double.isInfinite(stored)
-          || new BigDecimal(stored).round(digits).compareTo(number.get()) != 0) {
-        throw rounds(text, to);
-      }
-    }
-    return text;
-  }
-
-  private static Optional<BigDecimal> decimal(String text) {
-    try {
-      return Optional.of(new BigDecimal(text.trim()));
-    } catch (NumberFormatException leftToTheServer) {
-      return Optional.empty();
-    }
-  }
-
-  private static Conversion time(ColumnType from, ColumnType to, String format) {
-    int digits = to.scale().orElse(6);
-    boolean fromText = !from.family().isCalendar() && to.family() != Family.TIME;
-    Conversion reader = fromText ? textReader(format, to) : text -> text;
-    return given -> {
-      String text = reader.apply(given);
-      int point = text.indexOf('.');
-      boolean hasClock =
-          to.family() == Family.DATE
-              && Times.parse(text)
-                  .filter(t -> t.wall().toLocalTime().toNanoOfDay() != 0)
-                  .isPresent();
-      if (hasClock || (point >= 0 && significantDigits(text, point + 1) > digits)) {
-        throw rounds(given, to);
-      }
-      return text;
-    };
-  }
-
-  private static int significantDigits(String text, int start) {
-    int significant = 0;
-    for (int i = start; i < text.length() && Character.isDigit(text.charAt(i)); i++) {
-      significant = text.charAt(i) == '0' ? significant : i - start + 1;
-    }
-    return significant;
-  }
-
-  /** Reads ISO text, or else the field's format; never whatever the server would guess. */
-  private static Conversion textReader(String format, ColumnType to) {
-    Optional<TimeFormat> pattern =
-        format.isEmpty() ? Optional.empty() : Optional.of(new TimeFormat(format));
-    return given -> {
-      String text = given.trim();
-      Optional<String> read = pattern.flatMap(p -> p.toIso(text));
-      if (!read.isPresent() && !Times.isInfinite(text) && !Times.parse(text).isPresent()) {
-        throw new Conversion.Unfit(
-            pattern.isPresent()
-                ? TEXT.get("value.not_format", text, format)
-                : TEXT.get("value.not_iso", text));
-      }
-      String iso = read.orElse(text);
-      if (to.family() != Family.TIMESTAMPTZ
-          && Times.parse(iso).flatMap(t -> t.offset()).isPresent()) {
-        throw new Conversion.Unfit(TEXT.get("value.loses_zone", text, to));
-      }
-      return iso;
-    };
   }
 
   /** The server would drop trailing spaces that are too many. */
@@ -208,9 +132,5 @@ final class Conversions {
           TEXT.get("value.too_long", text.codePointCount(0, text.length()), to));
     }
     return text;
-  }
-
-  private static Conversion.Unfit rounds(String text, ColumnType to) {
-    return new Conversion.Unfit(TEXT.get("value.rounds", text, to));
   }
 }

@@ -16,6 +16,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.ladle.core.LadleException;
 import org.ladle.database.Column;
+import org.ladle.database.ColumnType;
 import org.ladle.database.ColumnType.Family;
 import org.ladle.database.CopyLine;
 import org.ladle.database.Hex;
@@ -38,6 +39,7 @@ final class RowDecoder {
    * @param onMoved told of each zone-less time that does not exist in the JVM's zone
    */
   RowDecoder(List<Column> columns, List<String> keyFields, Consumer<WallClock> onMoved) {
+    DriverObjects.requireReadable(columns);
     this.columns = columns;
     this.keyFields = keyFields;
     this.onMoved = onMoved;
@@ -50,7 +52,7 @@ final class RowDecoder {
     for (int i = 0; i < row.length; i++) {
       String text = cells.get(i);
       try {
-        row[i] = text == null ? null : value(text, columns.get(i).type().family());
+        row[i] = text == null ? null : value(text, columns.get(i).type());
       } catch (IllegalArgumentException | Conversion.Unfit unfit) {
         throw new LadleException(
             TEXT.get("input.unfit", keyText(cells), columns.get(i).name(), text), unfit);
@@ -59,7 +61,8 @@ final class RowDecoder {
     return row;
   }
 
-  private Object value(String text, Family family) {
+  private Object value(String text, ColumnType type) {
+    Family family = type.family();
     switch (family) {
       case INTEGER:
         return Long.valueOf(text);
@@ -72,7 +75,10 @@ final class RowDecoder {
       case BINARY:
         return Hex.decode(text);
       default:
-        return family.isCalendar() ? time(text) : text;
+        if (family.isCalendar()) {
+          return time(text);
+        }
+        return type.isLargeObject() ? DriverObjects.text(text) : text;
     }
   }
 

@@ -1,19 +1,25 @@
 package org.ladle.incremental;
 
 import static org.ladle.incremental.LoadSettings.TEXT;
+import static org.ladle.incremental.LoadSettings.TIE_BREAKERS;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.ladle.core.row.Field;
+import org.ladle.core.row.NumberMask;
 import org.ladle.core.setting.Declared;
 import org.ladle.core.setting.Problems;
 import org.ladle.database.Column;
+import org.ladle.database.ColumnType;
 import org.ladle.database.ColumnType.Family;
 import org.ladle.incremental.Choices.OnChange;
 
 /** Hands out the slots of a plan, and checks that each field's type can become its column's. */
 final class Slots {
+  /** The widest that every target has. */
+  private static final ColumnType ANY_NUMBER = ColumnType.numeric(65, 30);
+
   final List<Slot> all = new ArrayList<>();
 
   private final Incoming incoming;
@@ -26,7 +32,9 @@ final class Slots {
 
   Slot read(Column field, Column column, OnChange onChange, Declared setting) {
     Optional<Field> streamed = incoming.streamed(field);
-    if (!Conversions.isPossible(field.type(), column.type())) {
+    if (field.type().isUnreadable()) {
+      problems.add(setting, DriverObjects.refusal(field));
+    } else if (!TypePairs.hasRule(field.type(), column.type())) {
       problems.add(
           setting,
           TEXT.get(
@@ -36,13 +44,20 @@ final class Slots {
               column.name(),
               column.type()));
     }
-    Optional<Conversion> conversion = Conversions.between(field.type(), column.type(), streamed);
+    ColumnType origin = incoming.origin(field);
+    // An Input has made text of bits, which are still no digits.
+    ColumnType from = Conversions.isBits(origin) ? origin : field.type();
+    Optional<Conversion> conversion = Conversions.between(from, column, streamed);
     return add(column, Optional.of(field), Optional.empty(), onChange, conversion);
   }
 
   /** A slot that the load needs for its work, and does not write to the target. */
   Slot helper(Column field, Column column, Declared setting) {
-    return read(field, column, OnChange.OMIT, setting);
+    boolean ranksAsNumber =
+        setting.equals(TIE_BREAKERS)
+            && incoming.streamed(field).flatMap(NumberMask::of).isPresent();
+    Column number = new Column(column.name(), ANY_NUMBER.in(column.type().dialect()), false);
+    return read(field, ranksAsNumber ? number : column, OnChange.OMIT, setting);
   }
 
   /** A slot for a field that says yes or no. */

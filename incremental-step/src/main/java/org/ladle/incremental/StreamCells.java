@@ -78,9 +78,11 @@ final class StreamCells implements Intake.Cells {
     if (value instanceof byte[]) {
       return Hex.encode((byte[]) value);
     }
-    return value instanceof InetAddress
-        ? ((InetAddress) value).getHostAddress()
-        : Conversions.storable(value.toString());
+    if (value instanceof InetAddress) {
+      return ((InetAddress) value).getHostAddress();
+    }
+    return Conversions.storable(
+        value instanceof String ? (String) value : DriverObjects.text(value.toString()));
   }
 
   /** A slot's value, or null if it cannot be decoded, which {@link #text} reports. */

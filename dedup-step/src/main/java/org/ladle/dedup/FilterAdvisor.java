@@ -67,23 +67,23 @@ final class FilterAdvisor implements Advisor {
       String needed = SortSteps.describe(SortSteps.keysFor(terms));
       warnings.add(MESSAGES.get("warning.sort", SortSteps.describe(sort.get()), needed));
     }
-    for (Term term : terms) {
-      boolean text = term.typeIn(layout).filter(FieldType.STRING::equals).isPresent();
-      boolean byFormat =
-          term.role == Role.TIMESTAMP
-              || (!term.isKey()
-                  && Names.find(term.name, layout.fields(), Field::name)
-                      .filter(Column::isFormatted)
-                      .isPresent());
-      if (sort.isPresent() && term.trim) {
-        warnings.add(MESSAGES.get("warning.sort_trim", term.name));
-      } else if (sort.isPresent() && text && byFormat) {
-        warnings.add(MESSAGES.get("warning.sort_text", term.name));
-      } else if (!sort.isPresent() && text && !byFormat && term.role == Role.TIE_BREAKER) {
-        warnings.add(MESSAGES.get("warning.text_tie_breaker", term.name));
-      }
-    }
+    terms.forEach(term -> warning(term, layout, sort.isPresent()).ifPresent(warnings::add));
     return warnings;
+  }
+
+  /** Where a sort step, or else the source, is likely to order text unlike the filter. */
+  private static Optional<String> warning(Term term, RowLayout layout, boolean afterSortStep) {
+    if (afterSortStep && term.trim) {
+      return Optional.of(MESSAGES.get("warning.sort_trim", term.name));
+    }
+    return Names.find(term.name, layout.fields(), Field::name)
+        .filter(field -> field.type() == FieldType.STRING && !term.isKey())
+        .filter(
+            field -> afterSortStep == (term.role == Role.TIMESTAMP || Column.isFormatted(field)))
+        .map(
+            field ->
+                MESSAGES.get(
+                    afterSortStep ? "warning.sort_text" : "warning.text_tie_breaker", term.name));
   }
 
   private static List<Term> terms(Surroundings surroundings) {

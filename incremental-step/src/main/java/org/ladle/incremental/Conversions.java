@@ -55,7 +55,7 @@ final class Conversions {
     if (from.family() == Family.BOOLEAN) {
       return to.is("char") ? Optional.empty() : Optional.of(truth(to));
     }
-    if ((isBits(from) && TypePairs.isNumeric(to)) || (isBits(to) && TypePairs.isNumeric(from))) {
+    if (isBits(from) ? TypePairs.isNumeric(to) : isBits(to) && TypePairs.isNumeric(from)) {
       // Only a single bit reads the same as a decimal digit.
       return Optional.of(Conversion.only(text -> text.equals("0") || text.equals("1"), to));
     }
@@ -69,9 +69,10 @@ final class Conversions {
     if (target == Family.TIME) {
       return Optional.of(TimeConversions.toClock(to, format));
     }
-    if (to.isArray() || to.isRange() || to.isComposite()) {
-      return ElementChecks.between(from, to);
-    }
+    return TypePairs.hasParts(to) ? ElementChecks.between(from, to) : intoOther(to);
+  }
+
+  private static Optional<Conversion> intoOther(ColumnType to) {
     if (to.is("interval")) {
       return Optional.of(new IntervalCheck(to));
     }

@@ -15,27 +15,26 @@ final class TypePairs {
       return true;
     }
     if (hasParts(from) || hasParts(to)) {
-      return from.isArray() == to.isArray()
-          && from.isRange() == to.isRange()
-          && from.isComposite() == to.isComposite()
-          && partsHaveRule(from, to);
+      return haveOneShape(from, to) && partsHaveRule(from, to);
     }
-    if (!from.isBuiltIn() || !to.isBuiltIn()) {
-      // An extension's type is known only by its text.
-      return true;
-    }
-    boolean fromNumber = (isNumeric(from) && !from.is("money")) || Conversions.isBits(from);
+    // An extension's type is known only by its text.
+    return !from.isBuiltIn() || !to.isBuiltIn() || areOfAKind(from, to);
+  }
+
+  private static boolean areOfAKind(ColumnType from, ColumnType to) {
     if (to.is("json", "jsonb")) {
       return from.is("json", "jsonb", "bool") || from.family().isNumber();
     }
     if (isNumeric(to) || Conversions.isBits(to)) {
-      return fromNumber || from.is("json", "jsonb");
+      return (isNumeric(from) && !from.is("money")) || from.is("bit", "varbit", "json", "jsonb");
     }
     if (to.family() == Family.TIME) {
       return from.is("time", "timetz", "timestamp", "timestamptz", "interval");
     }
-    return (from.family().isCalendar() && to.family().isCalendar())
-        || (from.is("time") && to.is("interval"))
+    if (to.family().isCalendar()) {
+      return from.family().isCalendar();
+    }
+    return (from.is("time") && to.is("interval"))
         || (from.is("inet", "cidr") && to.is("inet", "cidr"))
         || (from.is("macaddr", "macaddr8") && to.is("macaddr", "macaddr8"));
   }
@@ -50,8 +49,14 @@ final class TypePairs {
     return type.family() == Family.TEXT || type.isEnum() || type.is("xml", "char");
   }
 
-  private static boolean hasParts(ColumnType type) {
+  static boolean hasParts(ColumnType type) {
     return type.isArray() || type.isRange() || type.isComposite();
+  }
+
+  private static boolean haveOneShape(ColumnType from, ColumnType to) {
+    return from.isArray() == to.isArray()
+        && from.isRange() == to.isRange()
+        && from.isComposite() == to.isComposite();
   }
 
   /** The source's zone is not applied to times within an array or a range. */

@@ -107,6 +107,16 @@ public abstract class GuaranteeContract extends OnAHost {
   }
 
   @Test
+  public void stopAfterTheCommitIsNoError() throws Exception {
+    database.execute("INSERT INTO source SELECT i, 'v', now() FROM generate_series(1, 30000) i");
+
+    Outcome outcome = run(tableLoad("<output>changes</output>").endEarly(Ending.ABORT));
+
+    assertThat(outcome.exitCode()).as(outcome.log()).isZero();
+    assertThat(differences()).isZero();
+  }
+
+  @Test
   public void stopFailsAnInputThatHasRowsLeft() throws Exception {
     database.execute("INSERT INTO source SELECT i, 'v', now() FROM generate_series(1, 30000) i");
 

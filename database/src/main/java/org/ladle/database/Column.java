@@ -35,6 +35,11 @@ public final class Column {
     return name;
   }
 
+  /** A column that holds the same values, and NULL, under another name. */
+  public Column named(String other) {
+    return new Column(other, type, false, Default.NONE, definition);
+  }
+
   /** The quoted name. */
   public String sql() {
     return type.dialect().name(name);

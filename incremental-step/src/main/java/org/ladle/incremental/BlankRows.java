@@ -93,7 +93,7 @@ final class BlankRows {
     return values;
   }
 
-  /** Whether a row still has, in these columns, what {@link #values} gave it. */
+  /** Whether a row still has, in these columns, what {@link #values} gave it; true for none. */
   String isBlank(List<Column> columns, String alias) {
     Set<String> pointing = new HashSet<>();
     mandatoryReferences().forEach(key -> pointing.addAll(key.columns()));
@@ -101,9 +101,6 @@ final class BlankRows {
         columns.stream()
             .filter(c -> !pointing.contains(c.name()) && !numbersItself(c) && blank(c).isPresent())
             .collect(toList());
-    if (telling.isEmpty()) {
-      return "false";
-    }
     return Sql.all(
         telling,
         c -> alias + "." + c.sql() + "::text IS NOT DISTINCT FROM " + blank(c).get() + "::text");

@@ -17,7 +17,11 @@ final class Counts {
   /** The deletes that a marked row asked for. */
   long marked;
 
+  /** The updates of rows that were not read, such as facts whose dimension row has arrived. */
+  long unread;
+
   void add(Counts other) {
+    unread += other.unread;
     read += other.read;
     inserted += other.inserted;
     updated += other.updated;
@@ -41,7 +45,8 @@ final class Counts {
     named.put("inserted", inserted);
     named.put("updated", updated);
     // A target that holds a key twice has more rows to update than were read.
-    named.put("unchanged", Math.max(0, read - inserted - updated - stale - rejected - marked));
+    named.put(
+        "unchanged", Math.max(0, read + unread - inserted - updated - stale - rejected - marked));
     named.put("stale", stale);
     named.put("deleted", deleted);
     named.put("repointed", repointed);

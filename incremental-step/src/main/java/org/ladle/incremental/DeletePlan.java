@@ -30,6 +30,9 @@ final class DeletePlan {
   final boolean allowsEmptySource;
   final OnReferencedDelete onReferenced;
 
+  /** Whether a delete takes the row out of the table, so that facts can lose it. */
+  final boolean removesRows;
+
   /** Discovered and declared references; none where deleted rows stay in the table. */
   final List<ForeignKey> references = new ArrayList<>();
 
@@ -39,7 +42,8 @@ final class DeletePlan {
     maxPercent = settings.get(MAX_DELETE_PERCENT);
     allowsEmptySource = settings.get(ALLOW_EMPTY_SOURCE);
     onReferenced = settings.get(ON_REFERENCED_DELETE);
-    if (LoadSettings.removesRows(settings) && target.table.isPresent()) {
+    removesRows = LoadSettings.removesRows(settings);
+    if (removesRows && target.table.isPresent()) {
       target.session.catalog().foreignKeys(target.name).stream()
           .filter(key -> key.to().equals(target.name))
           .forEach(references::add);

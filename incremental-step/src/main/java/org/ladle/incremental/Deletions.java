@@ -18,12 +18,10 @@ final class Deletions {
 
   private final Load load;
   private final Delivery delivery;
-  private final String living;
 
   Deletions(Load load, Delivery delivery) {
     this.load = load;
     this.delivery = delivery;
-    this.living = delivery.target.living();
   }
 
   static void requireRows(Load load, boolean sourceHasRows) {
@@ -63,10 +61,15 @@ final class Deletions {
             Merge.DELTA,
             String.join(", ", values.keySet()),
             String.join(", ", values.values()),
-            living,
+            delivery.target.living(),
             suspects.include(Rows.of(load.shape.businessKeys())),
             absent);
-    return load.hashed(() -> load.session.update(insert));
+    long missing = load.hashed(() -> load.session.update(insert));
+    if (missing > 0) {
+      new RunLog(load.session, load.plan).refuseOtherLoads(missing);
+      delivery.target.bystanders.findAmong(Merge.DELTA);
+    }
+    return missing;
   }
 
   void guard(long deleted) {
@@ -74,7 +77,7 @@ final class Deletions {
       return;
     }
     int percent = load.plan.deletes.get().maxPercent;
-    long rows = load.session.number("SELECT count(*)" + living);
+    long rows = load.session.number("SELECT count(*)" + delivery.target.living());
     // With history, a run can also end versions that it has begun itself.
     if (Math.min(deleted, rows) * 100 > rows * percent && rows > ALWAYS_ALLOWED) {
       throw new LadleException(

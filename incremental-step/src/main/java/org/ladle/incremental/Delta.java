@@ -36,24 +36,32 @@ final class Delta {
     return match.columns(alias, "s") + " AND " + target.isReal(alias);
   }
 
-  /** Updates the target's rows {@code t} from the delta's rows {@code s} that meet a condition. */
-  void update(Map<Column, String> values, String condition) {
-    if (!values.isEmpty()) {
-      run(
-          load.sql.update(
-              target.target.name, values, Merge.DELTA, joins("t") + " AND " + condition));
-    }
+  /** The number of its rows {@code s} that meet a condition. */
+  long countWhere(String condition) {
+    return load.session.number("SELECT count(*) FROM " + Merge.DELTA + " s WHERE " + condition);
   }
 
-  void delete() {
-    run(
+  /**
+   * Updates the target's rows {@code t} from the delta's rows {@code s} that meet a condition, and
+   * gives their number. With nothing to set, no number of rows is too few.
+   */
+  long update(Map<Column, String> values, String condition) {
+    return values.isEmpty()
+        ? Long.MAX_VALUE
+        : run(
+            load.sql.update(
+                target.target.name, values, Merge.DELTA, joins("t") + " AND " + condition));
+  }
+
+  long delete() {
+    return run(
         load.sql.delete(target.target.name, "t", Optional.of(Merge.DELTA + " s"))
             + " WHERE "
             + joins("t")
             + " AND s.op = 'delete'");
   }
 
-  private void run(String statement) {
-    target.joining(match, () -> load.session.update(statement));
+  private long run(String statement) {
+    return target.joining(match, () -> load.session.update(statement));
   }
 }

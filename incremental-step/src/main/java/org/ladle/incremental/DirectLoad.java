@@ -33,7 +33,8 @@ final class DirectLoad {
         && unwatched
         && plan.scenario.inserts()
         && plan.hasDistinctKeys()
-        && !load.session.holds("EXISTS (SELECT 1 FROM " + target.target.relation() + ")");
+        && !load.session.holds("EXISTS (SELECT 1 FROM " + target.target.relation() + ")")
+        && !ReadBack.isNeeded(load, target);
   }
 
   /** Whether it worked. Where the target refuses a row, the staged way has to find out which. */
@@ -50,6 +51,7 @@ final class DirectLoad {
     // Indexes are built faster than they are kept up.
     ddl.indexesOfNewTable().forEach(session::execute);
     Publication.note(load, target);
+    target.placeholders.forget();
     if (load.plan.deletes(Deletes.MISSING)) {
       Deletions.requireRows(load, load.counts.read > 0);
     }

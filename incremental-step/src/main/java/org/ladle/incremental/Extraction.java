@@ -4,6 +4,7 @@ import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.ladle.database.Column;
 import org.ladle.database.Sql;
 import org.ladle.incremental.Choices.Deletes;
@@ -57,6 +58,12 @@ final class Extraction {
       snapshot.session.set("enable_nestloop", "off");
     }
     Stage stage = new Transfer(load, snapshot, rows(wanted)).stage(rejects);
+    if (chunked
+        && watermark.firstLoad
+        && before.resumeKey.isEmpty()
+        && plan.deletes(Deletes.MISSING)) {
+      Deletions.requireRows(load, load.counts.read > 0);
+    }
     // A row that checksums have compared counts as read, unless it has been read after all.
     load.counts.read += wanted.equals(Source.ALL) ? 0 : sifting.suspects.cleared;
     Suspects suspects = scan.map(s -> s.suspects).orElse(sifting.suspects);
@@ -100,8 +107,9 @@ final class Extraction {
       outcome.watermarkFrom = outcome.watermarkTo;
     } else {
       outcome.watermarkFrom = Watermark.text(watermark.from, source);
-      outcome.watermarkTo =
-          Watermark.text(snapshot.next(watermark.from, load.shape.keyFieldNames()), source);
+      OptionalLong next = snapshot.next(watermark.from, load.shape.keyFieldNames());
+      outcome.watermarkTo = Watermark.text(next, source);
+      outcome.rowsBehind = Watermark.rowsBehind(plan, snapshot, next);
     }
     String condition = snapshot.condition(watermark.from);
     load.context.log(

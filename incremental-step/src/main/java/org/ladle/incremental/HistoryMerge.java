@@ -7,6 +7,8 @@ import static org.ladle.incremental.LoadSettings.TEXT;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.ladle.core.LadleException;
 import org.ladle.database.Column;
 import org.ladle.database.Sql;
 import org.ladle.incremental.Choices.OnChange;
@@ -14,40 +16,123 @@ import org.ladle.incremental.Choices.OnChange;
 /**
  * The merge for a target with type 2 history. A key's staged rows are laid behind its last version,
  * oldest first, and cut into runs of equal rows. Run 0 continues the last version. Each later run
- * begins a version, or, if it is one of markers, ends one.
+ * begins a version, or, if it is one of markers, ends one. Rows from before the last version find
+ * their place in a {@link Timeline} first.
  */
 final class HistoryMerge extends Merge {
   private static final String LAST = "ladle_last";
-  private static final String FRESH = "ladle_fresh";
+  private static final String BEFORE = "ladle_before";
+  private static final String RANKED = "ladle_ranked";
+  private static final String FRESH = "(SELECT * FROM " + RANKED + " WHERE fresh)";
 
   private final Versions versions;
   private final String keys;
+  private final KeyMatch match;
+  private Optional<LateVersions> late = Optional.empty();
 
   HistoryMerge(Load load, Delivery delivery, Versions versions) {
     super(load, delivery);
     this.versions = versions;
     this.keys = Slot.list(shape.keys, "s");
+    this.match = new KeyMatch(session, stage.table, shape.keys);
   }
 
   @Override
   long compare() {
-    KeyMatch match = new KeyMatch(session, stage.table, shape.keys);
     String last =
         String.format(
             "SELECT DISTINCT ON (%1$s) * FROM %2$s t WHERE EXISTS (SELECT 1 FROM %3$s s WHERE %4$s) ORDER BY %1$s, t.valid_from DESC NULLS LAST",
             Slot.list(shape.keys, "t"), target.all(), stage.table, match.slots("t", "s"));
     target.joining(match, () -> load.materialize(LAST, last));
+    MergedKeys merged = new MergedKeys(load, stage);
+    merged.refuseAmongStaged();
+    merged.refuseAgainst(LAST, match);
+    refuseStartsAtAnOpenEnd();
+
     String withLast = " LEFT JOIN " + LAST + " t ON " + match.slots("t", "s");
-    long fresh = load.hashed(() -> load.materialize(FRESH, fresh(withLast)));
+    load.hashed(() -> load.materialize(RANKED, ranked(withLast)));
+    long placed = keepsTimeline() ? placeLateRows() : 0;
     load.hashed(
         () -> load.materialize(DELTA, "WITH " + steps(withLast) + ", " + runs() + " " + changes()));
-    return session.number("SELECT count(*) FROM " + stage.good() + " s") - fresh;
+    late.ifPresent(LateVersions::addToDelta);
+    return session.number(
+            String.format(
+                "SELECT (SELECT count(*) FROM %s s) - (SELECT count(*) FROM %s s)",
+                stage.good(), FRESH))
+        - placed;
+  }
+
+  /** No change could follow such a version at its own time. */
+  private void refuseStartsAtAnOpenEnd() {
+    Optional<String> key =
+        stage.first(
+            Shape.named(shape.keys, "s"),
+            " FROM " + LAST + " s WHERE s.valid_from > " + OpenEnds.HORIZON);
+    if (key.isPresent()) {
+      throw new LadleException(
+          TEXT.get("history.far_start", key.get(), target.target.name, versions.from.name()));
+    }
+  }
+
+  /** A reload of a period deletes nothing, so it cannot follow markers. */
+  private boolean keepsTimeline() {
+    return load.plan.placesLateVersions()
+        && (load.plan.deletes.isPresent() || !shape.marker.isPresent());
+  }
+
+  private long placeLateRows() {
+    // The timestamp of a last version is about to give way to a newer one.
+    load.materialize(
+        BEFORE,
+        String.format(
+            "SELECT %s, %s AS at, false AS marked FROM %s s WHERE NOT s.gone AND NOT s.blank",
+            keys, Timeline.time(shape, versions, "s"), LAST));
+    String passed =
+        String.format(
+            "(SELECT * FROM %s s WHERE NOT fresh AND NOT EXISTS (SELECT FROM %s t WHERE %s AND %s = %s))",
+            RANKED,
+            FRESH,
+            match.slots("t", "s"),
+            shape.timestamp.get().of("t"),
+            shape.timestamp.get().of("s"));
+    long placed =
+        new Timeline(load, target, versions, match)
+            .place(passed, new Sightings(load, target, versions));
+    late = placed > 0 ? Optional.of(new LateVersions(this, versions, match)) : Optional.empty();
+    late.ifPresent(rows -> rows.replaceIn(LAST));
+    return placed;
+  }
+
+  @Override
+  void remember() {
+    super.remember();
+    if (!keepsTimeline()) {
+      return;
+    }
+    String times =
+        String.format(
+            "SELECT %1$s, %2$s AS at, %3$s AS marked FROM %4$s s UNION ALL TABLE %5$s%6$s",
+            keys,
+            Timeline.time(shape, versions, "s"),
+            shape.marked("s"),
+            RANKED,
+            BEFORE,
+            late.map(
+                    any ->
+                        " UNION ALL SELECT " + keys + ", at, marked FROM " + Timeline.POINTS + " s")
+                .orElse(""));
+    new Sightings(load, target, versions)
+        .record(
+            match,
+            "SELECT * FROM (" + times + ") s WHERE at > " + versions.start(),
+            "SELECT " + keys + " FROM " + RANKED + " s WHERE unversioned");
   }
 
   /**
-   * The staged rows that the target has not passed yet, numbered by {@code age} from the newest.
+   * The staged rows that count, numbered by {@code age} from the newest. Those that the target has
+   * not passed yet are {@code fresh}.
    */
-  private String fresh(String withLast) {
+  private String ranked(String withLast) {
     String order = shape.ranking.newestFirst("s", shape.slots);
     // A later run could not tell apart the rows that rank the same in the target's columns.
     String version =
@@ -56,27 +141,27 @@ final class HistoryMerge extends Merge {
                 .map(slot -> ", " + Ranking.term(slot, "s"))
                 .collect(joining());
     return String.format(
-        "SELECT s.* FROM (SELECT s.*, row_number() OVER w AS age, first_value(%1$s) OVER w AS ends"
+        "SELECT s.*, t.found IS NULL AS unversioned, (t.found IS NULL OR t.blank OR NOT %7$s OR (s.age = 1 AND %8$s))"
+            + " AND (NOT %10$s OR (s.age = 1 AND %11$s)) AS fresh"
+            + " FROM (SELECT s.*, row_number() OVER w AS age, first_value(%1$s) OVER w AS ends"
             + " FROM (SELECT DISTINCT ON (%2$s) * FROM %3$s s ORDER BY %4$s, %5$s) s WINDOW w AS (PARTITION BY %4$s ORDER BY %5$s)) s%6$s"
-            + " WHERE (t.found IS NULL OR t.blank OR NOT %7$s OR (s.age = 1 AND %8$s))"
-            + " AND NOT (%1$s AND t.found IS NOT NULL AND t.scoped IS NOT TRUE) AND (%9$s OR NOT s.ends)",
+            + " WHERE NOT (%1$s AND t.found IS NOT NULL AND t.scoped IS NOT TRUE) AND (%9$s OR NOT s.ends)",
         shape.marked("s"),
         version,
         stage.good(),
         keys,
         order,
-        withLast,
+        withLast + deletedKeys.join(match),
         shape.ranking.older("s", "t"),
         wins("t"),
-        load.plan.deletes.isPresent());
+        load.plan.deletes.isPresent(),
+        deletedKeys.buries(),
+        load.plan.sourceWins());
   }
 
   /** Each fresh row beside the state that it follows. */
   private String steps(String withLast) {
-    List<Slot> tracked =
-        Slot.where(
-            shape.payload(),
-            slot -> slot.onChange == OnChange.UPDATE && !shape.ranking.contains(slot));
+    List<Slot> tracked = shape.tracked();
     return String.format(
         "steps AS (SELECT %1$s, s.n, s.age, %2$s AS marked, %3$s AS moment, t.found, coalesce(t.blank, false) AS blank,"
             + " CASE WHEN t.blank THEN 1 ELSE coalesce(t.version, 0) END AS last_version,"
@@ -170,6 +255,14 @@ final class HistoryMerge extends Merge {
   }
 
   @Override
+  Map<String, String> ofCorrectedRow() {
+    Map<String, String> values = new LinkedHashMap<>();
+    values.put("run", "0");
+    values.put("blank", "false");
+    return values;
+  }
+
+  @Override
   void write(Delta delta) {
     if (load.counts.changed() == 0) {
       return;
@@ -177,23 +270,38 @@ final class HistoryMerge extends Merge {
     if (new Rebuild(load, target, delta).isPastThreshold()) {
       load.context.log(TEXT.get("rebuild.not", TEXT.get("rebuild.not.history")));
     }
+    late.ifPresent(LateVersions::write);
+    ReadBack check = new ReadBack(load, target, delta);
     String isOpen = versions.isOpen("t." + versions.to.sql());
-    Map<Column, String> filled = updated();
-    filled.putAll(versions.values(versions.start(), versions.end(), "1"));
-    if (target.notes.get(TableNotes.PLACEHOLDERS).isPresent()) {
-      delta.update(filled, "s.run = 0 AND s.blank");
+    if (target.placeholders.exist()) {
+      Map<Column, String> filled = updated();
+      filled.putAll(versions.values(versions.start(), versions.end(), "1"));
+      String blank = "s.run = 0 AND s.blank";
+      check.updated(delta.update(filled, blank), delta.countWhere(blank), blank);
     }
-    delta.update(updated(), "s.run = 0 AND NOT s.blank AND " + isOpen);
+    String continued = "s.run = 0 AND NOT s.blank";
+    check.updated(
+        delta.update(updated(), continued + " AND " + isOpen),
+        delta.countWhere(continued),
+        continued + " AND " + isOpen);
+
     List<Slot> overwritten =
         Slot.where(shape.payload(), slot -> slot.onChange == OnChange.OVERWRITE);
     delta.update(
         values(overwritten),
-        "s.op <> 'delete' AND "
+        "s.run >= 0 AND s.op <> 'delete' AND "
             + Slot.differ(overwritten, slot -> slot.of("s"), slot -> "t." + slot.column.sql()));
-    delta.update(versions.ending("s.valid_from"), "s.run = 1 AND " + isOpen);
-    insert(
-        versions.values("s.valid_from", "s.valid_to", "s.version"),
-        "s.run > 0 AND s.op <> 'delete'");
+    ReadBack.requireCount(
+        target.target.name,
+        delta.update(versions.ending("s.valid_from"), "s.run = 1 AND " + isOpen),
+        delta.countWhere("s.run = 1 AND s.op <> 'insert'"));
+    String begun = "s.run > 0 AND s.op <> 'delete'";
+    check.inserted(
+        insert(
+            versions.values("s.valid_from", "s.valid_to", "s.version"),
+            " FROM " + DELTA + " s WHERE " + begun),
+        delta.countWhere(begun),
+        begun + " AND t." + versions.from.sql() + " = s.valid_from");
     delta.update(tombstone(), "s.op = 'delete' AND t." + versions.to.sql() + " = s.valid_from");
   }
 }

@@ -7,6 +7,7 @@ import java.util.function.Supplier;
 import org.ladle.core.step.RunContext;
 import org.ladle.database.ColumnType.Family;
 import org.ladle.database.Session;
+import org.ladle.database.TableName;
 
 /** One transaction on the target, and what all its parts share. */
 final class Load {
@@ -22,6 +23,7 @@ final class Load {
 
   final Outcome outcome;
   final Counts counts;
+  final Rehearsal rehearsal;
 
   private final Map<String, Boolean> trusted = new HashMap<>();
 
@@ -35,6 +37,7 @@ final class Load {
     this.zone = plan.zone();
     this.context = context;
     this.dry = plan.isDry(context);
+    this.rehearsal = new Rehearsal(session, dry);
   }
 
   void begin() {
@@ -47,6 +50,19 @@ final class Load {
    */
   long materialize(String table, String query) {
     return sql.materialize(session, table, query, shape.keys);
+  }
+
+  TableName temporary(String table) {
+    return new TableName(session.dialect(), "", table);
+  }
+
+  /** Replaces a temporary table in PostgreSQL by a query over it, and gives its rows. */
+  long replace(String table, String query) {
+    long rows = materialize("ladle_next", query);
+    session.execute(
+        "DROP TABLE pg_temp." + table + "; ALTER TABLE pg_temp.ladle_next RENAME TO " + table);
+    sql.analyze(session, table, "");
+    return rows;
   }
 
   /**

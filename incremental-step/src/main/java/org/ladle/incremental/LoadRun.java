@@ -10,6 +10,7 @@ import org.ladle.core.step.RunContext;
 import org.ladle.core.step.RunContext.Counter;
 import org.ladle.database.DatabaseException;
 import org.ladle.database.Session;
+import org.ladle.incremental.Choices.Deletes;
 import org.ladle.incremental.Choices.Output;
 
 /** One run of the loader: one transaction, or one for each chunk of a first load. */
@@ -22,6 +23,7 @@ final class LoadRun {
   private final Feed feed;
   private final boolean dry;
   private final Outcome total = new Outcome();
+  private boolean commitUnknown;
 
   LoadRun(Plan plan, RunContext context, Feed feed) {
     this.plan = plan;
@@ -33,6 +35,7 @@ final class LoadRun {
   Outcome run() {
     try (Changes changes = new Changes()) {
       loadAll(changes);
+      context.workDone();
       context.log(total.describe(plan.target.name));
       if (plan.output == Output.CHANGES) {
         changes.emit(plan.shape, context);
@@ -69,7 +72,7 @@ final class LoadRun {
       Outcome outcome = new Outcome();
       try (Session session = Session.openAny(plan.target.connector, context)) {
         if (!dry) {
-          new RunLog(session, plan).prepare();
+          prepare(session);
         }
         load(new Load(plan, session, context, outcome), changes);
         return outcome;
@@ -83,6 +86,20 @@ final class LoadRun {
         retries.pauseOrThrow(e);
       }
     }
+  }
+
+  /**
+   * Makes Ladle's tables in a transaction of its own. No other load then waits for a long one, and
+   * in MySQL no CREATE commits half a load.
+   */
+  private void prepare(Session session) {
+    session.begin(Session.Mode.WRITE, plan.lockTimeoutSeconds);
+    RunTable.ensure(session, RunTable.of(plan.target.name));
+    if (plan.keepsNullRow) {
+      TableNotes.prepare(session, plan.target.name);
+    }
+    DeletedKeys.table(session, plan).ifPresent(SideTable::ensure);
+    session.commit();
   }
 
   /** Finds out what became of a commit whose answer was lost: its row in the log of runs tells. */
@@ -100,6 +117,7 @@ final class LoadRun {
         }
       }
     } catch (LadleException e) {
+      commitUnknown = true;
       throw new LadleException(
           TEXT.get("run.commit_unknown", plan.target.name, loss.getMessage()), e);
     }
@@ -121,7 +139,10 @@ final class LoadRun {
     if (load.counts.rejected > 0) {
       // The next run must read the rejected rows again.
       outcome.watermarkTo = outcome.watermarkFrom;
+      outcome.rowsBehind = Optional.empty();
     }
+    outcome.comparedAllKeys =
+        plan.deletes(Deletes.MISSING) && outcome.strategy != Outcome.Strategy.CHUNKS;
     if (dry) {
       outcome.strategy = Outcome.Strategy.DRY_RUN;
       load.session.rollback();
@@ -162,19 +183,28 @@ final class LoadRun {
       return;
     }
     long start = System.nanoTime();
-    context.log(
-        TEXT.get(
-            total.resumeKey.isEmpty() ? "run.rolled_back" : "run.chunk_rolled_back",
-            plan.target.name));
+    if (!commitUnknown) {
+      context.log(TEXT.get(aftermath(), plan.target.name));
+    }
     try (Session session =
         Session.openAny(plan.target.connector, () -> System.nanoTime() - start > RECORDING_NANOS)) {
-      RunLog log = new RunLog(session, plan);
-      log.prepare();
       session.begin(Session.Mode.WRITE, plan.lockTimeoutSeconds);
-      log.recordFailure(failure, total);
+      RunTable.ensure(session, RunTable.of(plan.target.name));
+      new RunLog(session, plan).recordFailure(failure, total);
       session.commit();
     } catch (LadleException e) {
       context.warn(TEXT.get("run.not_recorded", LadleException.describe(e)));
     }
+  }
+
+  /** The message that says how the rows of a failed run get into the target. */
+  private String aftermath() {
+    if (!plan.source.isPresent()) {
+      return "run.stream_rolled_back";
+    }
+    if (plan.source.get().period.isPresent()) {
+      return "run.period_rolled_back";
+    }
+    return total.resumeKey.isEmpty() ? "run.rolled_back" : "run.chunk_rolled_back";
   }
 }

@@ -191,7 +191,7 @@ final class LoaderAdvisor extends InputAdvisor {
         });
     impact.add(
         new Impact(
-            Impact.Access.WRITE, connection, RunLog.own(plan.target.name).toString(), "", ""));
+            Impact.Access.WRITE, connection, RunTable.of(plan.target.name).toString(), "", ""));
     return impact;
   }
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.ladle.database.Column;
+import org.ladle.database.Sql;
 import org.ladle.database.Table;
 import org.ladle.incremental.Choices.OnMissing;
 
@@ -50,8 +51,14 @@ final class Lookup {
     return inputs;
   }
 
-  @Override
-  public String toString() {
-    return dimension.name() + " " + inputs() + " " + keyColumn + " " + result + " " + onMissing;
+  /** Whether the row {@code s} has anything to be looked up by. */
+  String hasBusinessKey() {
+    return Sql.any(
+        Slot.where(matched, slot -> slot.field.isPresent()), slot -> slot.of("s") + " IS NOT NULL");
+  }
+
+  /** The column that says of a row that it has been looked up in vain. */
+  String missed() {
+    return "missed_" + result.sql;
   }
 }

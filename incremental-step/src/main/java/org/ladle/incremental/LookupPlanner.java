@@ -87,7 +87,9 @@ final class LookupPlanner {
     TableNotes notes = TableNotes.read(target.session, dimension.name());
     List<String> matchColumns = matched.stream().map(slot -> slot.column.name()).collect(toList());
     Optional<Versions> versions =
-        Versions.of(dimension, notes).filter(any -> !dimension.isUnique(matchColumns));
+        dimension.isUnique(matchColumns)
+            ? Optional.empty()
+            : Versions.of(target.session, dimension, notes);
     Optional<Column> asOf =
         row.find(AS_OF_FIELD).flatMap(name -> incoming.require(name, LOOKUPS, problems));
     if (asOf.isPresent() && !versions.isPresent()) {

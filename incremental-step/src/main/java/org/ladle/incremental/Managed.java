@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.ladle.core.setting.Problems;
 import org.ladle.core.setting.Setting;
 import org.ladle.core.setting.Settings;
@@ -87,9 +88,25 @@ final class Managed {
     if (deleted.filter(c -> c.isNotNull() && c.type().family().isCalendar()).isPresent()) {
       problems.add(DELETED_COLUMN, TEXT.get("deleted.not_null", deleted.get().name()));
     }
-    if (versions.isPresent()
-        && !session.holds(versions.get().start() + " < " + versions.get().end())) {
-      problems.add(VALID_TO_OPEN, TEXT.get("history.ends"));
+    if (versions.isPresent()) {
+      Versions history = versions.get();
+      if (session.holds(history.start() + " >= " + history.end())) {
+        problems.add(VALID_TO_OPEN, TEXT.get("history.ends"));
+      }
+      requireAgreement(VALID_FROM_OPEN, history.from, Optional.of(history.ends.start));
+      requireAgreement(VALID_TO_OPEN, history.to, history.ends.end);
+    }
+  }
+
+  /** A value that the user has set must be the table's own, give or take a day for zones. */
+  private void requireAgreement(Setting<String> setting, Column column, Optional<String> used) {
+    String set = settings.get(setting);
+    if (!set.equals(setting.defaultText())
+        && !target.session.holds(
+            String.format(
+                "%1$s BETWEEN %2$s - interval '1 day' AND %2$s + interval '1 day'",
+                used.map(column.type()::literal).orElse("NULL"), column.type().literal(set)))) {
+      problems.add(setting, TEXT.get("history.other_end", set, target.name, used.orElse("NULL")));
     }
   }
 
@@ -168,14 +185,12 @@ final class Managed {
           VALID_TO_COLUMN,
           TEXT.get("column.type", to.get().name(), to.get().type(), from.get().type()));
     }
-    return Optional.of(
-        new Versions(
-            from.get(),
-            to.get(),
-            version,
-            current,
-            settings.get(VALID_FROM_OPEN),
-            settings.get(VALID_TO_OPEN)));
+    OpenEnds set =
+        new OpenEnds(settings.get(VALID_FROM_OPEN), Optional.of(settings.get(VALID_TO_OPEN)));
+    boolean filled =
+        Stream.of(from, to).allMatch(column -> target.existing(column.get().name()).isPresent());
+    OpenEnds ends = filled ? set.orThoseOf(target.session, target.name, from.get(), to.get()) : set;
+    return Optional.of(new Versions(from.get(), to.get(), version, current, ends));
   }
 
   private Optional<Column> take(

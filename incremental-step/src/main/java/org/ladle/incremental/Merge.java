@@ -21,6 +21,7 @@ abstract class Merge {
   final Managed managed;
   final TargetRows target;
   final Stage stage;
+  final DeletedKeys deletedKeys;
 
   Merge(Load load, Delivery delivery) {
     this.load = load;
@@ -29,6 +30,7 @@ abstract class Merge {
     this.managed = load.plan.managed;
     this.target = delivery.target;
     this.stage = delivery.stage;
+    this.deletedKeys = new DeletedKeys(load, delivery);
   }
 
   /**
@@ -40,7 +42,15 @@ abstract class Merge {
   /** The delta's other columns for the row {@code t} of the target, whose key the source lacks. */
   abstract Map<String, String> ofMissingRow();
 
+  /** The delta's other columns for a row that is put right where it stands. */
+  abstract Map<String, String> ofCorrectedRow();
+
   abstract void write(Delta delta);
+
+  /** Notes, once the delta is in, what later runs must know and the target does not show. */
+  void remember() {
+    deletedKeys.record();
+  }
 
   /** Whether a staged row may replace the target's whatever their ranks. */
   final String wins(String targetAlias) {
@@ -78,11 +88,11 @@ abstract class Merge {
     return values;
   }
 
-  final void insert(Map<Column, String> more, String condition) {
+  /** Inserts the rows {@code s} that FROM and WHERE give, and gives their number. */
+  final long insert(Map<Column, String> more, String rows) {
     Map<Column, String> values = values(shape.loaded());
     values.putAll(managed.ofNewRow());
     values.putAll(more);
-    session.execute(
-        load.sql.insert(target.target.name, values) + " FROM " + DELTA + " s WHERE " + condition);
+    return session.update(load.sql.insert(target.target.name, values) + rows);
   }
 }

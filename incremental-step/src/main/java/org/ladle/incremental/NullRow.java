@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.ladle.core.LadleException;
 import org.ladle.database.Column;
 import org.ladle.database.ColumnType;
@@ -123,57 +124,62 @@ final class NullRow {
    *
    * @param source the source id column and its value, where each source has a null row of its own
    */
-  void ensure(Session session, Table table, Optional<Slot> source) {
-    ensure(session, table, source, new HashSet<>());
+  void ensure(Rehearsal writer, Table table, Optional<Slot> source) {
+    ensure(writer, table, source, new HashSet<>());
   }
 
   private void ensure(
-      Session session, Table table, Optional<Slot> source, Set<TableName> underWay) {
+      Rehearsal writer, Table table, Optional<Slot> source, Set<TableName> underWay) {
+    Session session = writer.session;
     Map<String, String> given = new LinkedHashMap<>();
     key.keySet().forEach(column -> given.put(column.name(), value(column)));
     source.ifPresent(
         id -> given.put(id.column.name(), id.column.type().literal(id.constant.get())));
-    String exists =
-        String.format(
-            "EXISTS (SELECT 1 FROM %s WHERE %s)",
-            table.name().sql(),
-            Sql.all(given.entrySet(), e -> table.name().quote(e.getKey()) + " = " + e.getValue()));
-    if (!underWay.add(table.name()) || session.holds(exists)) {
+    String identity =
+        Sql.all(given.entrySet(), e -> table.name().quote(e.getKey()) + " = " + e.getValue());
+    BooleanSupplier exists =
+        () ->
+            session.holds(
+                "EXISTS (SELECT 1 FROM "
+                    + writer.rows(table.name())
+                    + " n WHERE "
+                    + identity
+                    + ")");
+    if (!underWay.add(table.name()) || exists.getAsBoolean()) {
       return;
     }
-    // Loads of several fact tables may want the same row at the same time.
-    Statements.of(session.dialect())
-        .lock(session, table.name().sibling(table.name().name() + " null row"), true);
-    if (session.holds(exists)) {
+    if (!writer.dry) {
+      // Loads of several fact tables may want the same row at the same time.
+      Statements.of(session.dialect())
+          .lock(session, table.name().sibling(table.name().name() + " null row"), true);
+    }
+    if (exists.getAsBoolean()) {
       return;
     }
     TableNotes notes = TableNotes.read(session, table.name());
     BlankRows blanks = new BlankRows(session, table);
-    pointAtNullRows(session, blanks, given, underWay);
+    pointAtNullRows(writer, blanks, given, underWay);
     for (Column column : table.columns()) {
       if (isAlsoKey(column, blanks)) {
         given.putIfAbsent(column.name(), value(column));
       }
     }
-    Versions.of(table, notes)
+    Versions.of(session, table, notes)
         .ifPresent(
             v ->
                 v.values(v.start(), v.end(), "1")
                     .forEach((column, value) -> given.put(column.name(), value)));
+    String insert = writer.insert(table, blanks.values(given), column -> false);
     Optional<DatabaseException> refusal =
-        session.attempt(
-            () ->
-                session.execute(
-                    Statements.of(session.dialect()).insert(table.name(), blanks.values(given))),
-            "22",
-            "23");
+        session.attempt(() -> session.execute(insert), "22", "23");
     if (refusal.isPresent()) {
       throw new LadleException(
           TEXT.get("null_row.refused", table.name(), refusal.get().getMessage()), refusal.get());
     }
-    Map<String, String> noted = new LinkedHashMap<>();
-    key.forEach((column, text) -> noted.put(TableNotes.NULL_ROW + column.name(), text));
-    notes.add(session, noted);
+    ReadBack.requireCount(table.name(), exists.getAsBoolean() ? 1 : 0, 1);
+    if (!writer.dry) {
+      key.forEach((column, text) -> notes.put(session, TableNotes.NULL_ROW + column.name(), text));
+    }
   }
 
   /** Facts point at the column, or a neutral value in it could be a real row's. */
@@ -193,7 +199,8 @@ final class NullRow {
 
   /** Gives a blank row's mandatory references the null rows of the tables that they point at. */
   static void pointAtNullRows(
-      Session session, BlankRows blanks, Map<String, String> given, Set<TableName> underWay) {
+      Rehearsal writer, BlankRows blanks, Map<String, String> given, Set<TableName> underWay) {
+    Session session = writer.session;
     for (ForeignKey reference : blanks.mandatoryReferences()) {
       if (given.keySet().containsAll(reference.columns())) {
         continue;
@@ -204,7 +211,7 @@ final class NullRow {
       NullRow row =
           noted(parent, TableNotes.read(session, parent.name()))
               .orElseGet(() -> keyed(referenced, NULL_ROW_KEY.defaultText()));
-      row.ensure(session, parent, Optional.empty(), underWay);
+      row.ensure(writer, parent, Optional.empty(), underWay);
       for (int i = 0; i < referenced.size(); i++) {
         String own = reference.isSelfReference() ? given.get(referenced.get(i).name()) : null;
         given.putIfAbsent(

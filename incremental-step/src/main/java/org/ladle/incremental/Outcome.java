@@ -55,6 +55,12 @@ final class Outcome {
   /** Tells the transaction's row in the log of runs from all others. */
   final String token = UUID.randomUUID().toString();
 
+  /** Whether the scope now holds no key that the source lacks. */
+  boolean comparedAllKeys;
+
+  /** The source's {@link OldRows} behind the next watermark, where the next run asks for them. */
+  Optional<String> rowsBehind = Optional.empty();
+
   boolean sentRejects;
   boolean committing;
 

@@ -5,13 +5,14 @@ import static org.ladle.incremental.LoadSettings.TEXT;
 import java.nio.charset.StandardCharsets;
 import java.util.UUID;
 import org.ladle.core.LadleException;
+import org.ladle.database.DatabaseException;
 import org.ladle.database.Session;
 import org.ladle.database.TableName;
 
 /** The rules for the tables in which Ladle keeps its own records. */
 final class OwnTables {
   /** The layout of {@code ladle_runs} and {@code ladle_tables}; each row carries it. */
-  static final int FORMAT_VERSION = 1;
+  static final int FORMAT_VERSION = 2;
 
   private OwnTables() {}
 
@@ -33,6 +34,13 @@ final class OwnTables {
     if (!session.catalog().exists(table)) {
       session.execute(sql.ownTable(table, columns));
     }
+  }
+
+  /** The failure to report where a statement on one of Ladle's tables has been refused. */
+  static LadleException explain(TableName table, DatabaseException refusal) {
+    return refusal.is("42501", "42000")
+        ? new LadleException(TEXT.get("own.refused", table, refusal.getMessage()), refusal)
+        : refusal;
   }
 
   static void requireFormat(TableName table, int version) {

@@ -1,14 +1,9 @@
 package org.ladle.incremental;
 
-import static org.ladle.incremental.LoadSettings.TEXT;
-
 import java.util.Collections;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.ladle.core.LadleException;
 import org.ladle.database.Column;
 import org.ladle.database.Sql;
 import org.ladle.incremental.Choices.OnChange;
@@ -16,33 +11,33 @@ import org.ladle.incremental.Choices.Scenario;
 
 /** The merge for a target with one row per key. */
 final class PlainMerge extends Merge {
+  private static final String UPDATES = "s.op = 'update'";
+
   PlainMerge(Load load, Delivery delivery) {
     super(load, delivery);
   }
 
   @Override
   long compare() {
-    long superseded =
-        load.plan.hasDistinctKeys() || stage.keysProvedDistinct ? 0 : countSuperseded();
-    String newest =
-        superseded == 0
-            ? stage.good()
-            : String.format(
-                "(SELECT * FROM (SELECT s.*, row_number() OVER (PARTITION BY %s ORDER BY %s) AS age FROM %s s) s WHERE age = 1)",
-                Slot.list(shape.keys, "s"),
-                shape.ranking.newestFirst("s", shape.slots),
-                stage.good());
+    boolean distinct =
+        !stage.keysRewritten && (load.plan.hasDistinctKeys() || stage.keysProvedDistinct);
+    long superseded = distinct ? 0 : countSuperseded();
     KeyMatch match = new KeyMatch(session, stage.table, shape.keys);
     String rows = target.matching(match, stage.table);
-    refuseMergedKeys(superseded, rows, match);
+    MergedKeys merged = new MergedKeys(load, stage);
+    if (superseded > 0) {
+      merged.refuseAmongStaged();
+    }
+    merged.refuseAgainst(rows, match);
     String query =
         String.format(
-            "SELECT * FROM (SELECT %s, s.n, %s AS op FROM %s s LEFT JOIN %s t ON %s%s) d WHERE op IS NOT NULL",
+            "SELECT * FROM (SELECT %s, s.n, %s AS op FROM %s s LEFT JOIN %s t ON %s%s%s) d WHERE op IS NOT NULL",
             Sql.list(shape.loaded(), slot -> value(slot) + " AS " + slot.sql),
             change(),
-            newest,
+            superseded == 0 ? stage.good() : stage.newest(),
             rows,
             match.slots("t", "s"),
+            deletedKeys.join(match),
             load.sql.fence());
     target.joining(match, () -> load.materialize(DELTA, query));
     return superseded;
@@ -60,50 +55,6 @@ final class PlainMerge extends Merge {
     return load.hasIntegerKeys() ? session.avoiding("enable_hashagg", count) : count.get();
   }
 
-  /** Fails if keys that a table tells apart are one key in the target's type or collation. */
-  private void refuseMergedKeys(long superseded, String rows, KeyMatch match) {
-    Plan plan = load.plan;
-    if (!plan.mirrorsTable() || plan.streamed) {
-      return;
-    }
-    String whole = Sql.all(shape.keyFields, key -> key.of("s") + " IS NOT NULL");
-    Optional<String> key = Optional.empty();
-    if (superseded > 0) {
-      key =
-          stage.first(
-              "min(" + shape.keyText("s") + ")",
-              " FROM "
-                  + stage.good()
-                  + " s WHERE "
-                  + whole
-                  + " GROUP BY "
-                  + Slot.list(shape.keys, "s")
-                  + " HAVING count(*) > 1");
-    }
-    // A source whose own keys ignore case may change a key's spelling.
-    List<Slot> folding =
-        Slot.where(
-            shape.keys,
-            slot ->
-                Slot.mayFoldCase(slot.column) && !slot.field.filter(Slot::mayFoldCase).isPresent());
-    if (!key.isPresent() && !folding.isEmpty()) {
-      key =
-          stage.first(
-              shape.keyText("s"),
-              " FROM "
-                  + stage.good()
-                  + " s JOIN "
-                  + rows
-                  + " t ON "
-                  + match.slots("t", "s")
-                  + " WHERE "
-                  + Slot.differ(folding, "s", "t"));
-    }
-    if (key.isPresent()) {
-      throw new LadleException(TEXT.get("keys.merged", key.get(), plan.target.name));
-    }
-  }
-
   private String value(Slot slot) {
     boolean kept = slot.onChange == OnChange.KEEP && !shape.keys.contains(slot);
     return kept
@@ -116,7 +67,7 @@ final class PlainMerge extends Merge {
     Scenario scenario = load.plan.scenario;
     String marked = shape.marked("s");
     return String.format(
-        "CASE WHEN t.found IS NULL THEN CASE WHEN %1$s AND NOT %2$s THEN 'insert' END"
+        "CASE WHEN %10$s THEN 'stale' WHEN t.found IS NULL THEN CASE WHEN %1$s AND NOT %2$s THEN 'insert' END"
             + " WHEN t.blank AND NOT %2$s THEN CASE WHEN %3$s THEN 'update' END"
             + " WHEN NOT %4$s THEN NULL"
             + " WHEN NOT %5$s AND %6$s THEN 'stale'"
@@ -135,11 +86,17 @@ final class PlainMerge extends Merge {
             .timestamp
             .filter(shape.followed()::contains)
             .map(slot -> slot.of("s") + " <> " + slot.of("t"))
-            .orElse("false"));
+            .orElse("false"),
+        load.plan.sourceWins() ? "false" : deletedKeys.buries());
   }
 
   @Override
   Map<String, String> ofMissingRow() {
+    return Collections.emptyMap();
+  }
+
+  @Override
+  Map<String, String> ofCorrectedRow() {
     return Collections.emptyMap();
   }
 
@@ -152,10 +109,14 @@ final class PlainMerge extends Merge {
   void write(Delta delta) {
     Map<Column, String> updated = updated();
     updated.putAll(managed.deletion(false));
-    Runnable inserts =
-        () -> when(delta.count("insert"), () -> insert(Collections.emptyMap(), "s.op = 'insert'"));
+    ReadBack check = new ReadBack(load, target, delta);
+    Runnable inserts = () -> when(delta.count("insert"), () -> insert(delta, check));
     Runnable updates =
-        () -> when(delta.count("update"), () -> delta.update(updated, "s.op = 'update'"));
+        () ->
+            when(
+                delta.count("update"),
+                () ->
+                    check.updated(delta.update(updated, UPDATES), delta.count("update"), UPDATES));
     Runnable deletes = () -> when(delta.count("delete"), () -> delete(delta));
     boolean selfReferring = target.refersToItself();
     Rebuild rebuild = new Rebuild(load, target, delta);
@@ -172,13 +133,21 @@ final class PlainMerge extends Merge {
     }
   }
 
+  private void insert(Delta delta, ReadBack check) {
+    String inserts = "s.op = 'insert'";
+    long written = insert(Collections.emptyMap(), " FROM " + DELTA + " s WHERE " + inserts);
+    check.inserted(written, delta.count("insert"), inserts);
+  }
+
   private void delete(Delta delta) {
+    long written;
     if (managed.deleted.isPresent()) {
-      delta.update(tombstone(), "s.op = 'delete'");
+      written = delta.update(tombstone(), "s.op = 'delete'");
     } else {
       new References(load, target, delta).release();
-      delta.delete();
+      written = delta.delete();
     }
+    ReadBack.requireCount(target.target.name, written, delta.count("delete"));
   }
 
   /** A statement without rows would still need its right, and fire its triggers. */

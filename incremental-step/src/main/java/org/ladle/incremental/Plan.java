@@ -11,10 +11,8 @@ import static org.ladle.incremental.LoadSettings.OUTPUT;
 import static org.ladle.incremental.LoadSettings.REBUILD_PERCENT;
 import static org.ladle.incremental.LoadSettings.SCENARIO;
 
-import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.Optional;
-import java.util.UUID;
 import org.ladle.core.setting.Settings;
 import org.ladle.core.step.RunContext;
 import org.ladle.core.step.Surroundings;
@@ -30,7 +28,12 @@ import org.ladle.incremental.Choices.Scenario;
 
 /** A load whose settings have been checked against its source and its target. */
 final class Plan {
+  final String flowName;
   final String stepName;
+
+  /** What people would call the source. */
+  final String sourceName;
+
   final Incoming incoming;
 
   /** The table or query: the loader's own, or that of the Input that shares the run. */
@@ -39,6 +42,10 @@ final class Plan {
   /** Whether the rows come over the incoming hop. */
   final boolean streamed;
 
+  /** Whether the key is a unique key of the table that the rows come from, which is the truth. */
+  final boolean isKeyed;
+
+  final Spellings spellings;
   final Target target;
   final Shape shape;
   final Managed managed;
@@ -65,9 +72,12 @@ final class Plan {
       Target target,
       Shape shape,
       Managed managed,
-      Optional<DeletePlan> deletes) {
+      Optional<DeletePlan> deletes,
+      Spellings spellings) {
     Settings settings = surroundings.settings();
+    this.flowName = "";
     this.stepName = surroundings.stepName();
+    this.spellings = spellings;
     this.incoming = incoming;
     this.source = source;
     this.target = target;
@@ -75,6 +85,10 @@ final class Plan {
     this.managed = managed;
     this.deletes = deletes.filter(any -> !source.flatMap(s -> s.period).isPresent());
     streamed = !LoadSettings.reads(settings);
+    sourceName = source.map(Plan::describe).orElse(flowName);
+    isKeyed =
+        !spellings.isFiltered(shape.keyFields)
+            && incoming.isKeyOfItsTable(shape.keyFieldNames(), shape.timestamp.map(Slot::label));
     scenario = settings.get(SCENARIO);
     detect = settings.get(DETECT);
     nullTimestamps = settings.get(NULL_TIMESTAMPS);
@@ -88,6 +102,16 @@ final class Plan {
     lockTimeoutSeconds = settings.get(LOCK_TIMEOUT_SECONDS);
   }
 
+  private static String describe(Source source) {
+    return source.connector.name()
+        + ": "
+        + source
+            .incoming
+            .table
+            .map(table -> table.name().toString())
+            .orElseGet(() -> ("SELECT *" + source.from(Source.ALL)).replaceAll("\\s+", " "));
+  }
+
   /** Whether this run only counts. */
   boolean isDry(RunContext context) {
     return dryRun || context.isPreview();
@@ -97,23 +121,37 @@ final class Plan {
     return deletes.filter(plan -> plan.kind == kind).isPresent();
   }
 
-  /** Whether the source is a table that has one row per key, and so is the truth. */
+  /** Whether the source is a table that has one row per key. */
   boolean mirrorsTable() {
-    return incoming.table.filter(table -> table.isUnique(shape.keyFieldNames())).isPresent();
+    return isKeyed
+        && incoming.table.filter(table -> table.isUnique(shape.keyFieldNames())).isPresent();
   }
 
   /** Whether an incoming row replaces the target's even with a lower timestamp. */
   boolean sourceWins() {
-    return detect == Detect.COMPARE
-        || mirrorsTable()
-        || source.filter(Source::overrules).isPresent();
+    return detect == Detect.COMPARE || isKeyed || source.filter(Source::overrules).isPresent();
+  }
+
+  /** Whether a row that is older than its key's last version can take its place in the history. */
+  boolean placesLateVersions() {
+    return managed.versions.isPresent()
+        && !isKeyed
+        && shape
+            .timestamp
+            .filter(slot -> slot.column.type().family().isCalendar() && slot.onChange.follows())
+            .isPresent();
   }
 
   /** Whether no two staged rows can have the same key. */
   boolean hasDistinctKeys() {
+    return readsEachRowOnce() && shape.businessKeys().stream().allMatch(Plan::staysDistinct);
+  }
+
+  /** Whether it reads a table of one row per key itself, and at one moment. */
+  boolean readsEachRowOnce() {
     return !streamed
         && mirrorsTable()
-        && shape.businessKeys().stream().allMatch(Plan::staysDistinct);
+        && source.filter(s -> s.dialect.readsOneSnapshot()).isPresent();
   }
 
   /** Whether values that a unique index tells apart at the source differ in the target too. */
@@ -160,26 +198,5 @@ final class Plan {
             slot ->
                 field.isPresent() && slot.field.equals(field) && Scale.suits(slot.column.type()))
         .findAny();
-  }
-
-  /**
-   * A digest of all that a stored watermark depends on. If it changes, everything is read again.
-   */
-  String signature() {
-    String lookBack =
-        source
-            .filter(any -> !watermarkSlot().isPresent())
-            .map(s -> s.lookBack.toString())
-            .orElse("");
-    String text =
-        String.join(
-            "\n",
-            source.map(Source::identity).orElse("stream"),
-            lookBack,
-            scenario.name(),
-            shape.toString(),
-            managed.deleted.toString(),
-            managed.versions.map(Versions::notes).toString());
-    return UUID.nameUUIDFromBytes(text.getBytes(StandardCharsets.UTF_8)).toString();
   }
 }

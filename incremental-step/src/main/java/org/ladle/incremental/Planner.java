@@ -145,14 +145,22 @@ final class Planner {
       problems.add(TABLE, TEXT.get("target.not_table", draft.name));
     }
     if (!settings.get(DRY_RUN)) {
-      RunLog.check(draft.session, draft.name).ifPresent(text -> problems.add(SCHEMA, text));
+      RunTable.check(draft.session, draft.name).ifPresent(text -> problems.add(SCHEMA, text));
     }
     Optional<DeletePlan> deletes =
         settings.applies(DELETES)
             ? Optional.of(new DeletePlan(inspection, draft, shape, managed))
             : Optional.empty();
     Plan plan =
-        new Plan(surroundings, incoming, source, draft.finish(settings), shape, managed, deletes);
+        new Plan(
+            surroundings,
+            incoming.traced(inspection, source),
+            source,
+            draft.finish(settings),
+            shape,
+            managed,
+            deletes,
+            new Spellings(inspection, source, draft, shape));
     if (plan.streamed && plan.deletes(Deletes.MISSING) && source.isPresent()) {
       Slot.where(
               shape.keyInputs(),

@@ -122,7 +122,8 @@ final class PostgresStatements extends Statements {
 
   @Override
   String byCodePoint(String text) {
-    return "(" + text + " COLLATE \"C\")";
+    // Without the cast, citext would ignore case under any collation.
+    return "(CAST(" + text + " AS text) COLLATE \"C\")";
   }
 
   @Override

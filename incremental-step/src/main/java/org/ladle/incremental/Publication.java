@@ -32,6 +32,14 @@ final class Publication {
   void run() {
     Stage stage = delivery.stage;
     plan.shape.lookups.forEach(lookup -> new LookupRun(load, lookup, stage).resolve());
+    if (plan.shape.lookups.stream().anyMatch(l -> l.dimension.name().equals(plan.target.name))) {
+      target.placeholders.reread();
+    }
+    KeyChanges keyChanges = new KeyChanges(load, delivery);
+    Respelling.ofKeys(load, delivery, keyChanges);
+    StaleLookups lookups = new StaleLookups(load, delivery);
+    lookups.findOvertaken(keyChanges);
+    target.bystanders.findAmong(stage.table);
     target
         .nullRow
         .map(row -> row.isClaimedBy(plan.shape, "s"))
@@ -42,26 +50,35 @@ final class Publication {
                     String.join(", ", plan.shape.keyColumns()),
                     TEXT.get("null_row.claimed")));
     References.mendDangling(load, delivery);
+
     Merge merge =
         plan.managed
             .versions
             .<Merge>map(versions -> new HistoryMerge(load, delivery, versions))
             .orElseGet(() -> new PlainMerge(load, delivery));
-    Delta delta = compare(merge);
-    if (!load.dry) {
-      prepareTarget();
-    }
+    Delta delta = compare(merge, lookups, keyChanges);
+    prepareTarget();
     // Without a rejected row, an older one of its key may win, so the comparison starts over.
     while (!write(merge, delta)) {
-      delta = compare(merge);
+      delta = compare(merge, lookups, keyChanges);
     }
+    if (!load.dry) {
+      merge.remember();
+      target.placeholders.settle(stage);
+      lookups.record();
+    }
+    keyChanges.write();
   }
 
-  private Delta compare(Merge merge) {
+  private Delta compare(Merge merge, StaleLookups lookups, KeyChanges keyChanges) {
     Counts counts = load.counts;
     Deletions deletions = new Deletions(load, delivery);
     long passedOver = merge.compare();
     long missing = deletions.addMissing(merge);
+    Corrections corrections = new Corrections(load, delivery);
+    lookups.addTo(corrections);
+    keyChanges.addTo(corrections);
+    corrections.addTo(merge);
     Delta delta = new Delta(load, target);
     counts.stale = passedOver + delta.count("stale");
     counts.inserted = delta.count("insert");
@@ -73,15 +90,18 @@ final class Publication {
   }
 
   private void prepareTarget() {
-    TargetDdl ddl = new TargetDdl(plan, target.target);
-    ddl.columns().forEach(session::execute);
-    ddl.indexesOfNewTable().forEach(session::execute);
-    note(load, target);
-    if (plan.keepsNullRow) {
+    if (!load.dry) {
+      TargetDdl ddl = new TargetDdl(plan, target.target);
+      ddl.columns().forEach(session::execute);
+      ddl.indexesOfNewTable().forEach(session::execute);
+      note(load, target);
+    }
+    boolean rehearsable = !target.isNew() && session.dialect().isPostgres();
+    if (plan.keepsNullRow && (!load.dry || rehearsable)) {
       target
           .nullRow
           .get()
-          .ensure(session, session.catalog().table(plan.target.name), nullRowSource(plan));
+          .ensure(load.rehearsal, session.catalog().table(plan.target.name), nullRowSource(plan));
     }
   }
 
@@ -93,8 +113,10 @@ final class Publication {
   /** Notes what the loads of fact tables must know of the target. */
   static void note(Load load, TargetRows target) {
     Managed managed = load.plan.managed;
-    if (!target.target.table.isPresent()) {
+    if (target.isNew()) {
       target.notes.clear(load.session);
+      target.placeholders.forget();
+      DeletedKeys.table(load.session, load.plan).ifPresent(SideTable::clear);
     }
     Map<String, String> description = new LinkedHashMap<>();
     managed.versions.ifPresent(versions -> description.putAll(versions.notes()));
@@ -112,7 +134,7 @@ final class Publication {
     Screening screening = new Screening(load, delivery, delta);
     if (load.dry) {
       boolean sound = !screening.refuseOffenders();
-      if (sound && delta.count("delete") > 0) {
+      if (sound && delta.count("delete") > 0 && plan.deletes.get().removesRows) {
         new References(load, target, delta).release();
       }
       return sound;

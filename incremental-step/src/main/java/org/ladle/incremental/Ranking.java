@@ -13,8 +13,8 @@ import org.ladle.database.ColumnType.Family;
  * point, as in the Sorted Duplicate Filter.
  */
 final class Ranking {
-  private final List<Slot> slots;
-  private final Set<Slot> lowestWins;
+  final List<Slot> slots;
+  final Set<Slot> lowestWins;
 
   /** The slots in the order in which they decide: the timestamp, then the tie-breakers. */
   Ranking(List<Slot> slots, Set<Slot> lowestWins) {
@@ -70,10 +70,5 @@ final class Ranking {
 
   boolean contains(Slot slot) {
     return slots.contains(slot);
-  }
-
-  @Override
-  public String toString() {
-    return slots + " lowest " + Slot.where(slots, lowestWins::contains);
   }
 }

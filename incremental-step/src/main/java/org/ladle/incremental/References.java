@@ -3,14 +3,20 @@ package org.ladle.incremental;
 import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.ladle.core.LadleException;
-import org.ladle.database.DatabaseException;
 import org.ladle.database.ForeignKey;
 import org.ladle.database.Session;
+import org.ladle.database.Sql;
 import org.ladle.database.Table;
+import org.ladle.database.TableName;
 import org.ladle.incremental.Choices.OnReferencedDelete;
+import org.ladle.incremental.rights.VisibleReferences;
 
 /** Deals with the facts that point at rows about to be removed. A dry run only counts them. */
 final class References {
@@ -67,35 +73,56 @@ final class References {
 
   void release() {
     load.counts.repointed = 0;
-    for (ForeignKey key : load.plan.deletes.get().references) {
+    TableName name = target.target.name;
+    if (!target.isNew()) {
+      VisibleReferences.require(session, name);
+    }
+    List<FactLookup> lookups = target.lookedUpBy();
+    Map<String, ForeignKey> keys = new LinkedHashMap<>();
+    Stream.concat(
+            load.plan.deletes.get().references.stream(), lookups.stream().map(l -> l.reference))
+        .forEach(key -> keys.putIfAbsent(key.toString(), key));
+    for (ForeignKey key : keys.values()) {
+      VisibleReferences.requireFacts(session, name, key.from());
       boolean indexed = session.catalog().table(key.from()).isIndexedOn(key.columns());
+      Optional<FactLookup> lookup =
+          lookups.stream().filter(l -> l.reference.toString().equals(key.toString())).findAny();
       load.counts.repointed +=
           target.joining(
-              delta.match, () -> load.joining(key.from().sql(), indexed, () -> release(key)));
+              delta.match,
+              () -> load.joining(key.from().sql(), indexed, () -> release(key, lookup)));
     }
   }
 
   /** Deals with the facts of one reference, and gives the number that now point at the null row. */
-  private long release(ForeignKey key) {
+  private long release(ForeignKey key, Optional<FactLookup> lookup) {
     DeletePlan plan = load.plan.deletes.get();
     String orphaned = orphaned(key);
-    long facts =
-        session.number("SELECT count(*) FROM " + key.from().sql() + " f WHERE " + orphaned);
+    String orphans = " FROM " + facts(key) + " f WHERE " + orphaned;
+    long facts = session.number("SELECT count(*)" + orphans);
     if (facts == 0) {
       return 0;
     }
+    FactRefusals refusals = new FactRefusals(session, key, orphaned);
     if (plan.onReferenced == OnReferencedDelete.NULL_ROW) {
-
+      Map<String, String> values = toNullRow(key);
+      lookup.filter(any -> !load.dry).ifPresent(found -> found.await(session, orphaned));
+      String set =
+          Sql.list(values.entrySet(), v -> key.from().quote(v.getKey()) + " = " + v.getValue());
       write(
           key,
-          "UPDATE " + key.from().sql() + " f SET " + toNullRow(key) + " WHERE " + orphaned,
+          facts,
+          "UPDATE " + key.from().sql() + " f SET " + set + " WHERE " + orphaned,
+          () -> refusals.ofRepointing(values),
           "references.repoint_refused");
       return facts;
     }
     if (plan.onReferenced == OnReferencedDelete.DELETE_FACTS && !key.isSelfReference()) {
       write(
           key,
+          facts,
           load.sql.delete(key.from(), "f", Optional.empty()) + " WHERE " + orphaned,
+          refusals::ofDeleting,
           "references.delete_refused");
       load.context.log(TEXT.get("references.deleted", facts, key));
       return 0;
@@ -109,10 +136,7 @@ final class References {
                         key.columns(),
                         name -> name,
                         name -> "f." + key.from().quote(name))
-                    + " FROM "
-                    + key.from().sql()
-                    + " f WHERE "
-                    + orphaned
+                    + orphans
                     + " LIMIT 1")
             .orElse("");
     throw new LadleException(
@@ -130,42 +154,68 @@ final class References {
         String.format(
             "EXISTS (SELECT 1 FROM %s t JOIN %s s ON %s WHERE s.op = 'delete' AND %s)",
             key.to().sql(), Merge.DELTA, delta.joins("t"), key.joins("f", "t"));
-    if (!key.isSelfReference()) {
-      return points;
-    }
-    // A dry run has not applied the updates that give rows a new parent.
-    return points
-        + " AND NOT EXISTS (SELECT 1 FROM "
-        + Merge.DELTA
-        + " s WHERE "
-        + delta.match.columns("f", "s")
-        + (load.dry ? ")" : " AND s.op = 'delete')");
+    return key.isSelfReference() && !isForeseen(key)
+        ? points + " AND NOT " + isInDelta("s.op = 'delete'")
+        : points;
   }
 
-  /** The SET list. A fact keeps its source id, since each source has a null row of its own. */
-  private String toNullRow(ForeignKey key) {
+  /** Whether a dry run has to tell from the delta which parents the target's rows would have. */
+  private boolean isForeseen(ForeignKey key) {
+    return load.dry && key.isSelfReference() && load.shape.filling(key.columns()).isPresent();
+  }
+
+  private String facts(ForeignKey key) {
+    if (!isForeseen(key)) {
+      return key.from().sql();
+    }
+    List<Slot> slots = load.shape.filling(key.columns()).get();
+    return String.format(
+        "(SELECT %s FROM %s f WHERE NOT %s UNION ALL SELECT %s FROM %s WHERE op <> 'delete')",
+        Sql.list(slots, slot -> "f." + slot.column.sql()),
+        key.from().sql(),
+        isInDelta("true"),
+        Slot.names(slots),
+        Merge.DELTA);
+  }
+
+  private String isInDelta(String condition) {
+    return String.format(
+        "EXISTS (SELECT 1 FROM %s s WHERE %s AND %s)", Merge.DELTA, delta.joins("f"), condition);
+  }
+
+  /** The new values by column. A fact keeps its source id: each source has its own null row. */
+  private Map<String, String> toNullRow(ForeignKey key) {
     Table dimension = session.catalog().table(key.to());
     Optional<String> ownSource =
         Publication.nullRowSource(load.plan).map(slot -> slot.column.name());
-    List<String> values = new ArrayList<>();
+    Map<String, String> values = new LinkedHashMap<>();
     for (int i = 0; i < key.columns().size(); i++) {
       String referenced = key.referenced().get(i);
       if (!ownSource.equals(Optional.of(referenced))) {
-        values.add(
-            key.from().quote(key.columns().get(i))
-                + " = "
-                + target.nullRow.get().stored(key.to(), dimension.column(referenced).get()));
+        values.put(
+            key.columns().get(i),
+            target.nullRow.get().stored(key.to(), dimension.column(referenced).get()));
       }
     }
-    return String.join(", ", values);
+    return values;
   }
 
-  private void write(ForeignKey key, String statement, String refusalKey) {
-    Optional<DatabaseException> refusal =
-        load.dry ? Optional.empty() : session.attempt(() -> session.execute(statement), "23");
+  /** Runs a statement on so many facts; a dry run asks what would stand in its way. */
+  private void write(
+      ForeignKey key,
+      long facts,
+      String statement,
+      Supplier<Optional<String>> foreseen,
+      String refusalKey) {
+    Optional<String> refusal =
+        load.dry
+            ? foreseen.get()
+            : session
+                .attempt(
+                    () -> ReadBack.requireCount(key.from(), session.update(statement), facts), "23")
+                .map(LadleException::describe);
     if (refusal.isPresent()) {
-      throw new LadleException(
-          TEXT.get(refusalKey, key, refusal.get().getMessage()), refusal.get());
+      throw new LadleException(TEXT.get(refusalKey, key, refusal.get()));
     }
   }
 }

@@ -1,12 +1,9 @@
 package org.ladle.incremental;
 
-import static java.util.stream.Collectors.toList;
 import static org.ladle.incremental.LoadSettings.TEXT;
 
-import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,9 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.ladle.core.LadleException;
 import org.ladle.core.StoppedException;
 import org.ladle.core.setting.Setting;
-import org.ladle.database.CopyLine;
 import org.ladle.database.Session;
-import org.ladle.database.Sql;
 import org.ladle.database.TableName;
 
 /** The table {@code ladle_runs}: a row per transaction, and in it the next run's watermark. */
@@ -35,18 +30,14 @@ final class RunLog {
     final String signature;
     final Optional<String> watermark;
     final List<String> resumeKey;
+    final Optional<String> rowsBehind;
 
     private Last(ResultSet row) throws SQLException {
       signature = row.getString(2);
       watermark = Optional.ofNullable(row.getString(3));
       resumeKey =
-          Optional.ofNullable(row.getString(4))
-              .map(
-                  line ->
-                      CopyLine.cells(line.getBytes(StandardCharsets.UTF_8)).stream()
-                          .map(String::valueOf)
-                          .collect(toList()))
-              .orElse(Collections.emptyList());
+          Optional.ofNullable(row.getString(4)).map(Stored::texts).orElse(Collections.emptyList());
+      rowsBehind = Optional.ofNullable(row.getString(5));
     }
   }
 
@@ -57,78 +48,83 @@ final class RunLog {
   RunLog(Session session, Plan plan) {
     this.session = session;
     this.plan = plan;
-    this.table = own(plan.target.name);
-  }
-
-  /** The log for loads of this table. */
-  static TableName own(TableName target) {
-    return target.sibling("ladle_runs");
-  }
-
-  private String columns() {
-    return "run_id "
-        + Statements.of(session.dialect()).identity()
-        + ", format_version integer NOT NULL, target_table NAME NOT NULL, source_id text NOT NULL, target_filter text NOT NULL,"
-        + " step_name text, status text NOT NULL, finished_at MOMENT NOT NULL, "
-        + Sql.list(new Counts().named().keySet(), name -> name + " bigint")
-        + ", watermark_from text, watermark_to text, strategy text, seconds double precision, token text NOT NULL,"
-        + " signature text NOT NULL, resume_key text, error text, PRIMARY KEY (target_table, run_id)";
-  }
-
-  /** Why runs could not be recorded in this schema, if they could not. */
-  static Optional<String> check(Session session, TableName target) {
-    if (!session.dialect().isPostgres()) {
-      return Optional.empty();
-    }
-    TableName table = own(target);
-    String rights =
-        session.catalog().exists(table)
-            ? Sql.all(
-                Arrays.asList("'SELECT'", "'INSERT'"),
-                right -> "has_table_privilege(" + table.regclass() + ", " + right + ")")
-            : "has_schema_privilege(" + Sql.literal(table.schema()) + ", 'CREATE')";
-    return session.holds(rights) ? Optional.empty() : Optional.of(TEXT.get("own.no_rights", table));
-  }
-
-  /** Creates the table in a transaction of its own, so that no other load waits for a long one. */
-  void prepare() {
-    session.begin(Session.Mode.WRITE, plan.lockTimeoutSeconds);
-    OwnTables.ensure(session, table, columns());
-    if (plan.keepsNullRow) {
-      // In MySQL, creating it later would commit half a load.
-      TableNotes.prepare(session, plan.target.name);
-    }
-    session.commit();
+    this.table = RunTable.of(plan.target.name);
   }
 
   Optional<Last> last() {
-    if (!session.catalog().exists(table)) {
-      return Optional.empty();
-    }
-    String sql =
-        String.format(
-            "SELECT format_version, signature, watermark_to, resume_key%s AND source_id = %s AND target_filter = %s ORDER BY run_id DESC LIMIT 1",
-            loads(), literal(sourceId()), literal(plan.target.filter.orElse("")));
-    return session
-        .query(
-            sql,
-            row -> {
-              OwnTables.requireFormat(table, row.getInt(1));
-              return new Last(row);
-            })
-        .stream()
-        .findAny();
+    return RunTable.rows(session, table)
+        .flatMap(
+            rows ->
+                session
+                    .query(
+                        "SELECT format_version, signature, watermark_to, resume_key, rows_behind"
+                            + loads(rows)
+                            + " AND "
+                            + sameScope()
+                            + " ORDER BY run_id DESC LIMIT 1",
+                        row -> {
+                          OwnTables.requireFormat(table, row.getInt(1));
+                          return new Last(row);
+                        })
+                    .stream()
+                    .findAny());
   }
 
-  /** Whether Ladle has loaded this table before, in whatever scope. */
-  boolean hasAny() {
-    return session.catalog().exists(table) && session.holds("EXISTS (SELECT 1" + loads() + ")");
+  /**
+   * Fails if a load from another source has inserted rows that this one may take for its own. Once
+   * this load has compared all keys, whatever was inserted before is in its source too. A run of
+   * format 1 is known only by its step's name.
+   */
+  void refuseOtherLoads(long missing) {
+    Optional<String> rows = RunTable.rows(session, table);
+    if (!rows.isPresent()) {
+      return;
+    }
+    String signature = literal(Signature.ofSource(plan));
+    String mine =
+        String.format(
+            "coalesce(source_signature = %s, step_name = %s)",
+            signature, Encoding.literal(session, plan.stepName));
+    long compared =
+        session.number(
+            String.format(
+                "SELECT max(run_id)%s AND %s AND %s AND (all_keys OR format_version = 1)",
+                loads(rows.get()), sameScope(), mine));
+    String others =
+        String.format(
+            "SELECT step_name, coalesce(source_name, '?'), run_id, coalesce(source_signature, '')%s"
+                + " AND run_id > %s AND inserted > 0 AND NOT %s%s%s ORDER BY run_id DESC LIMIT 1",
+            loads(rows.get()),
+            compared,
+            mine,
+            sourceId().isEmpty() ? "" : " AND source_id = " + literal(sourceId()),
+            plan.target.filter.map(f -> " AND target_filter = " + literal(f)).orElse(""));
+    session.query(
+        others,
+        row -> {
+          String adoption =
+              String.format(
+                  "UPDATE %s SET source_signature = %s WHERE target_table = %s AND coalesce(source_signature, '') = %s",
+                  table.sql(),
+                  signature,
+                  literal(plan.target.name.name()),
+                  literal(row.getString(4)));
+          throw new LadleException(
+              TEXT.get(
+                  "deletes.other_load",
+                  missing,
+                  plan.target.name,
+                  row.getString(1),
+                  row.getString(2),
+                  row.getString(3),
+                  adoption));
+        });
   }
 
   /** Whether this transaction has been committed. */
   boolean has(Outcome outcome) {
     return session.holds(
-        "EXISTS (SELECT 1" + loads() + " AND token = " + literal(outcome.token) + ")");
+        "EXISTS (SELECT 1" + loads(table.sql()) + " AND token = " + literal(outcome.token) + ")");
   }
 
   void recordLoad(Outcome outcome) {
@@ -137,6 +133,8 @@ final class RunLog {
     row.put("watermark_from", literal(outcome.watermarkFrom.orElse(null)));
     row.put("watermark_to", literal(outcome.watermarkTo.orElse(null)));
     row.put("strategy", literal(Setting.stored(outcome.strategy)));
+    row.put("all_keys", Boolean.toString(outcome.comparedAllKeys));
+    row.put("rows_behind", literal(outcome.rowsBehind.orElse(null)));
     record(row, Status.LOADED, outcome, outcome.resumeKey);
   }
 
@@ -163,11 +161,11 @@ final class RunLog {
     row.put("finished_at", session.dialect().isPostgres() ? "clock_timestamp()" : "now(6)");
     row.put("seconds", Double.toString(outcome.seconds()));
     row.put("token", literal(outcome.token));
-    row.put("signature", literal(plan.signature()));
+    row.put("signature", literal(Signature.ofLoad(plan)));
+    row.put("source_signature", literal(Signature.ofSource(plan)));
+    row.put("source_name", Encoding.literal(session, plan.sourceName));
     if (!resumeKey.isEmpty()) {
-      CopyLine line = new CopyLine();
-      resumeKey.forEach(line::add);
-      row.put("resume_key", literal(new String(line.toBytes(), StandardCharsets.UTF_8)));
+      row.put("resume_key", literal(Stored.line(resumeKey)));
     }
     session.execute(
         String.format(
@@ -175,11 +173,17 @@ final class RunLog {
             table.sql(), String.join(", ", row.keySet()), String.join(", ", row.values())));
   }
 
-  private String loads() {
+  private String loads(String rows) {
     return " FROM "
-        + table.sql()
+        + rows
         + " WHERE status = 'loaded' AND target_table = "
         + literal(plan.target.name.name());
+  }
+
+  private String sameScope() {
+    return String.format(
+        "source_id = %s AND target_filter = %s",
+        literal(sourceId()), literal(plan.target.filter.orElse("")));
   }
 
   private String sourceId() {

@@ -103,7 +103,7 @@ final class Screening {
         String.format(
             "%s AND NOT EXISTS (SELECT 1 FROM %s p WHERE (%s) = %s)",
             filled(slots),
-            key.to().sql(),
+            load.rehearsal.rows(key.to()),
             Sql.list(key.referenced(), name -> "p." + key.to().quote(name)),
             values);
     Optional<List<Slot>> parents =
@@ -149,12 +149,12 @@ final class Screening {
           String.format(
               " FROM (SELECT s.*, row_number() OVER (PARTITION BY %1$s ORDER BY %2$s) AS place%3$s%4$s) s WHERE place > 1",
               Slot.list(slots, "s"), Slot.list(shape.keys, "s"), WRITTEN, filled(slots));
-      refused += delivery.stage.refuse(rivals, columns, cause);
+      refused += delivery.stage.refuse(shape.businessKeys(), rivals, columns, cause);
     }
   }
 
   private void refuse(String condition, String column, String cause) {
-    refused += delivery.stage.refuse(WRITTEN + condition, column, cause);
+    refused += delivery.stage.refuse(shape.businessKeys(), WRITTEN + condition, column, cause);
   }
 
   private String deltaAgain() {

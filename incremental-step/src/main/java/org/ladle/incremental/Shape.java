@@ -12,6 +12,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.ladle.database.Dialect;
 import org.ladle.database.Sql;
+import org.ladle.incremental.Choices.OnChange;
 
 /** What becomes of each incoming field. */
 final class Shape {
@@ -62,6 +63,12 @@ final class Shape {
   /** The payload whose changes reach the target's current row. */
   List<Slot> followed() {
     return Slot.where(payload(), slot -> slot.onChange.follows());
+  }
+
+  /** The payload whose changes make a new version. */
+  List<Slot> tracked() {
+    return Slot.where(
+        payload(), slot -> slot.onChange == OnChange.UPDATE && !ranking.contains(slot));
   }
 
   Optional<Slot> sourceId() {
@@ -127,10 +134,5 @@ final class Shape {
 
   List<String> keyFieldNames() {
     return keyFields.stream().map(Slot::label).collect(toList());
-  }
-
-  @Override
-  public String toString() {
-    return loaded() + " keys " + keys + " ranks " + ranking + " marker " + marker + " " + lookups;
   }
 }

@@ -2,6 +2,7 @@ package org.ladle.incremental;
 
 import static java.util.stream.Collectors.toList;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +12,7 @@ import org.ladle.database.Column;
 import org.ladle.database.ColumnType;
 import org.ladle.database.ColumnType.Family;
 import org.ladle.database.Sql;
+import org.ladle.database.Table;
 import org.ladle.incremental.Choices.OnChange;
 
 /** One column of the staging table: a value on its way from a field to a column. */
@@ -45,6 +47,26 @@ final class Slot {
     this.constant = constant;
     this.onChange = onChange;
     this.conversion = conversion;
+  }
+
+  /** A slot of Ladle's own work, which no field fills. */
+  static Slot internal(String sql, Column column) {
+    return new Slot(
+        sql, column, Optional.empty(), Optional.empty(), OnChange.OMIT, Optional.empty());
+  }
+
+  /** Such slots for a table's columns, if it has all of them. */
+  static Optional<List<Slot>> ofColumns(Table table, List<String> names, String prefix) {
+    List<Slot> slots = new ArrayList<>();
+    for (String name : names) {
+      table.column(name).ifPresent(column -> slots.add(internal(prefix + slots.size(), column)));
+    }
+    return Optional.of(slots).filter(found -> found.size() == names.size());
+  }
+
+  /** The same value in another column. */
+  Slot in(Column other) {
+    return internal(sql, other);
   }
 
   boolean isLoaded() {
@@ -101,10 +123,5 @@ final class Slot {
 
   static List<Slot> where(Collection<Slot> slots, Predicate<Slot> test) {
     return slots.stream().filter(test).collect(toList());
-  }
-
-  @Override
-  public String toString() {
-    return label() + ">" + column + ":" + onChange;
   }
 }

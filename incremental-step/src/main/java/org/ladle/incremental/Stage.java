@@ -27,6 +27,9 @@ final class Stage {
   /** Whether those who filled it have seen that no two rows have the same key. */
   boolean keysProvedDistinct;
 
+  /** Whether keys have been given another spelling, which may have made two of them one. */
+  boolean keysRewritten;
+
   private final Load load;
 
   Stage(Load load, String name, List<Slot> slots, boolean marks) {
@@ -73,6 +76,21 @@ final class Stage {
     return marks ? "(SELECT * FROM " + table + " WHERE cause IS NULL)" : table;
   }
 
+  /** Of those, the newest of each key. */
+  String newest() {
+    return newest("true");
+  }
+
+  /** The same for the keys whose rows {@code s} meet a condition. */
+  String newest(String condition) {
+    return String.format(
+        "(SELECT * FROM (SELECT s.*, row_number() OVER (PARTITION BY %s ORDER BY %s) AS age FROM %s s WHERE %s) s WHERE age = 1)",
+        Slot.list(load.shape.keys, "s"),
+        load.shape.ranking.newestFirst("s", load.shape.slots),
+        good(),
+        condition);
+  }
+
   /** Temporary tables have no statistics until they are asked for. */
   void analyze() {
     load.sql.analyze(
@@ -82,14 +100,6 @@ final class Stage {
             Slot.where(slots, slot -> load.shape.keys.contains(slot) && !slot.isLookedUp())));
   }
 
-  /** Replaces the rows by those of a query over them. */
-  void replace(String query) {
-    load.materialize("ladle_next", query);
-    load.session.execute(
-        "DROP TABLE pg_temp." + table + "; ALTER TABLE pg_temp.ladle_next RENAME TO " + table);
-    load.sql.analyze(load.session, table, "");
-  }
-
   /**
    * Marks the rows that some offenders stem from, or fails naming one.
    *
@@ -97,8 +107,13 @@ final class Stage {
    * @return how many were marked
    */
   long refuse(String offenders, String column, String cause) {
+    return refuse(load.shape.keyFields, offenders, column, cause);
+  }
+
+  /** The same for offenders that are named by other slots than the key's fields. */
+  long refuse(List<Slot> naming, String offenders, String column, String cause) {
     if (!marks) {
-      Optional<String> key = first(load.shape.keyText("s"), offenders);
+      Optional<String> key = first(Shape.named(naming, "s"), offenders);
       if (key.isPresent()) {
         throw badRow(key.get(), column, cause);
       }

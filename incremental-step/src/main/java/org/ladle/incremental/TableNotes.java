@@ -1,22 +1,30 @@
 package org.ladle.incremental;
 
+import static java.util.stream.Collectors.toList;
+
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.ladle.database.DatabaseException;
 import org.ladle.database.Session;
 import org.ladle.database.Sql;
 import org.ladle.database.TableName;
 
 /**
  * What one load must know of another's table, from {@code ladle_tables}: its history columns, its
- * sequence, its null row, and whether it has been given placeholders.
+ * sequence, its null row, its lookups, and the facts that look it up.
  */
 final class TableNotes {
-  static final String PLACEHOLDERS = "placeholders";
+  /** Format 1 noted only that a table has had placeholders, and not which rows they are. */
+  static final String UNRECORDED_PLACEHOLDERS = "placeholders";
+
   static final String NULL_ROW = "null_row:";
+  static final String LOOKUP = "lookup:";
+  static final String LOOKED_UP_BY = "looked_up_by:";
+  static final String VERSIONS_SEEN = "versions_seen:";
 
   private static final String OWN = "ladle_tables";
   private static final String LOADED = "loaded";
@@ -72,48 +80,55 @@ final class TableNotes {
     return notes.containsKey(LOADED);
   }
 
-  /** Replaces what the table's own load has noted before. */
+  /** Replaces the settings that the table's own load has noted before. */
   void describeLoad(Session session, Map<String, String> description) {
-    Map<String, String> now = new TreeMap<>(notes);
-    now.keySet()
-        .removeIf(property -> !property.equals(PLACEHOLDERS) && !property.startsWith(NULL_ROW));
+    Map<String, String> now = new TreeMap<>(description);
     if (!description.isEmpty()) {
-      now.putAll(description);
       now.put(LOADED, "Y");
     }
-    store(session, now);
+    remove(
+        session,
+        property ->
+            !property.contains(":")
+                && !property.equals(UNRECORDED_PLACEHOLDERS)
+                && !now.containsKey(property));
+    now.forEach((property, value) -> put(session, property, value));
   }
 
-  void add(Session session, Map<String, String> more) {
-    Map<String, String> now = new TreeMap<>(notes);
-    now.putAll(more);
-    store(session, now);
-  }
-
-  /** Forgets an earlier table of the same name. */
+  /** Forgets an earlier table of the same name. Its facts are still there. */
   void clear(Session session) {
-    store(session, Collections.emptyMap());
+    remove(session, property -> !property.startsWith(LOOKED_UP_BY));
   }
 
-  private void store(Session session, Map<String, String> now) {
-    if (now.equals(notes)) {
+  /** Writes one note and no other, since several loads may be writing theirs. */
+  void put(Session session, String property, String value) {
+    if (value.equals(notes.get(property))) {
       return;
     }
     TableName own = table.sibling(OWN);
-    prepare(session, table);
-    session.execute("DELETE FROM " + own.sql() + where(session));
-    now.forEach(
-        (property, value) ->
-            session.execute(
-                String.format(
-                    "INSERT INTO %s (format_version, table_name, property, value) VALUES (%s, %s) ",
-                    own.sql(),
-                    OwnTables.FORMAT_VERSION,
-                    Sql.list(
-                        Arrays.asList(table.name(), property, value),
-                        session.dialect()::literal))));
-    notes.clear();
-    notes.putAll(now);
+    try {
+      prepare(session, table);
+      remove(session, property::equals);
+      session.execute(
+          String.format(
+              "INSERT INTO %s (format_version, table_name, property, value) VALUES (%s, %s)",
+              own.sql(),
+              OwnTables.FORMAT_VERSION,
+              Sql.list(Arrays.asList(table.name(), property, value), session.dialect()::literal)));
+    } catch (DatabaseException e) {
+      throw OwnTables.explain(own, e);
+    }
+    notes.put(property, value);
+  }
+
+  void remove(Session session, Predicate<String> properties) {
+    for (String property : notes.keySet().stream().filter(properties).collect(toList())) {
+      session.execute(
+          String.format(
+              "DELETE FROM %s%s AND property = %s",
+              table.sibling(OWN).sql(), where(session), session.dialect().literal(property)));
+      notes.remove(property);
+    }
   }
 
   private String where(Session session) {

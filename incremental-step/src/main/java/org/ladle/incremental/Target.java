@@ -56,11 +56,17 @@ final class Target {
 
   /** The table to read from, under its own name. What is yet to be created reads as NULL. */
   String relation() {
+    return relation(name.sql());
+  }
+
+  /** The same for a subquery with the table's columns. */
+  String relation(String rows) {
+    String alias = name.quote(name.name());
     if (added.isEmpty()) {
-      return name.sql();
+      return rows.equals(name.sql()) ? rows : rows + " " + alias;
     }
     String nulls = Sql.list(added, column -> column.type().cast("NULL") + " AS " + column.sql());
-    String rows = table.isPresent() ? "*, " + nulls + " FROM " + name.sql() : nulls + " LIMIT 0";
-    return "(SELECT " + rows + ") " + name.quote(name.name());
+    String all = table.isPresent() ? "r.*, " + nulls + " FROM " + rows + " r" : nulls + " LIMIT 0";
+    return "(SELECT " + all + ") " + alias;
   }
 }

@@ -10,7 +10,6 @@ import java.util.function.Supplier;
 import org.ladle.database.Column;
 import org.ladle.database.ForeignKey;
 import org.ladle.database.Sql;
-import org.ladle.database.Table;
 import org.ladle.database.TableName;
 import org.ladle.incremental.Choices.OnMissing;
 
@@ -20,9 +19,11 @@ final class TargetRows {
   final TableNotes notes;
   final Optional<NullRow> nullRow;
 
+  final Placeholders placeholders;
+  final Bystanders bystanders;
+
   private final Load load;
   private final String alias;
-  private final String placeholder;
 
   private TargetRows(Load load) {
     this.load = load;
@@ -31,12 +32,8 @@ final class TargetRows {
     notes = TableNotes.read(load.session, target.name);
     Optional<NullRow> noted = target.table.flatMap(table -> NullRow.noted(table, notes));
     nullRow = noted.isPresent() ? noted : NullRow.planned(load.plan);
-    placeholder =
-        target
-            .table
-            .filter(any -> notes.get(TableNotes.PLACEHOLDERS).isPresent())
-            .map(this::placeholder)
-            .orElse("false");
+    placeholders = new Placeholders(load, target, notes);
+    bystanders = new Bystanders(load, this);
   }
 
   /**
@@ -60,13 +57,14 @@ final class TargetRows {
   }
 
   /**
-   * All rows but the null row, with the loaded columns under their slots' names, and: {@code
-   * found}, always true; {@code scoped}, within this load's scope; {@code blank}, a placeholder;
-   * {@code gone}, soft-deleted or a version that has ended. With history also {@code valid_from},
-   * {@code valid_to} and {@code version}.
+   * All rows that are {@link #isReal}, with the loaded columns under their slots' names, and:
+   * {@code found}, always true; {@code scoped}, within this load's scope; {@code blank}, a
+   * placeholder; {@code gone}, soft-deleted or a version that has ended. With history also {@code
+   * valid_from}, {@code valid_to} and {@code version}.
    */
   String all() {
     Managed managed = load.plan.managed;
+    String placeholder = placeholders.is(alias);
     List<String> scope = new ArrayList<>();
     target.filter.ifPresent(filter -> scope.add(Sql.enclosed(filter)));
     load.shape
@@ -95,7 +93,7 @@ final class TargetRows {
         placeholder,
         gone,
         history,
-        target.relation(),
+        target.relation(load.rehearsal.rows(target.name)),
         isReal(alias));
   }
 
@@ -109,15 +107,46 @@ final class TargetRows {
     return own() + " AND NOT t.gone";
   }
 
-  /** Whether the table's row of this alias is not the null row. */
+  /** Whether the table's row of this alias is neither the null row nor a bystander. */
   String isReal(String row) {
-    return nullRow.map(found -> found.is(row) + " IS NOT TRUE").orElse("true");
+    return nullRow.map(found -> found.is(row) + " IS NOT TRUE AND ").orElse("")
+        + bystanders.exclude(row);
+  }
+
+  /** Whether this run creates the table. */
+  boolean isNew() {
+    return !target.table.isPresent();
+  }
+
+  /** The lookups of Ladle's loads that point at the target. */
+  List<FactLookup> lookedUpBy() {
+    List<FactLookup> lookups = new ArrayList<>();
+    target.table.ifPresent(
+        table ->
+            FactLookup.factsOf(notes)
+                .forEach(facts -> lookups.addAll(FactLookup.between(load.session, facts, table))));
+    return lookups;
+  }
+
+  /** Whether a foreign key or a lookup points at the column of one of these slots. */
+  boolean isReferencedBy(List<Slot> slots) {
+    if (isNew()) {
+      return false;
+    }
+    List<ForeignKey> keys = new ArrayList<>(load.session.catalog().foreignKeys(target.name));
+    lookedUpBy().forEach(lookup -> keys.add(lookup.reference));
+    load.plan.deletes.ifPresent(deletes -> keys.addAll(deletes.references));
+    return keys.stream()
+        .filter(key -> key.to().equals(target.name))
+        .anyMatch(
+            key -> slots.stream().anyMatch(slot -> key.referenced().contains(slot.column.name())));
   }
 
   /** Whether rows of the target point at each other. */
   boolean refersToItself() {
     return load.plan.deletes.filter(DeletePlan::hasSelfReference).isPresent()
-        || (target.table.isPresent()
+        || FactLookup.factsOf(notes).contains(target.name)
+        || (!isNew()
             && load.session.catalog().foreignKeys(target.name).stream()
                 .anyMatch(ForeignKey::isSelfReference));
   }
@@ -144,18 +173,8 @@ final class TargetRows {
         isIndexed());
   }
 
-  private boolean isIndexed() {
+  boolean isIndexed() {
     return target.table.isPresent() && !new TargetDdl(load.plan, target).keyIndex().isPresent();
-  }
-
-  private String placeholder(Table table) {
-    List<Column> loaded = new ArrayList<>();
-    load.shape.payload().forEach(slot -> table.column(slot.column.name()).ifPresent(loaded::add));
-    String blank = new BlankRows(load.session, table).isBlank(loaded, alias);
-    Optional<Column> version = load.plan.managed.versions.flatMap(v -> v.number);
-    return version
-        .map(number -> "(" + blank + " AND coalesce(" + column(number) + ", 0) = 0)")
-        .orElse(blank);
   }
 
   private String column(Column column) {

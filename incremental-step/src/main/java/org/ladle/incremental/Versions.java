@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 import org.ladle.core.setting.Setting;
 import org.ladle.database.Column;
 import org.ladle.database.ColumnType.Family;
+import org.ladle.database.Session;
 import org.ladle.database.Table;
 
 /** The columns by which a table with history tells when each version held. */
@@ -27,39 +28,38 @@ final class Versions {
   final Optional<Column> number;
   final Optional<Column> current;
 
-  private final String start;
-  private final String end;
+  final OpenEnds ends;
 
   Versions(
-      Column from,
-      Column to,
-      Optional<Column> number,
-      Optional<Column> current,
-      String start,
-      String end) {
+      Column from, Column to, Optional<Column> number, Optional<Column> current, OpenEnds ends) {
     this.from = from;
     this.to = to;
     this.number = number;
     this.current = current;
-    this.start = start;
-    this.end = end;
+    this.ends = ends;
   }
 
   /** A dimension's history: as its own load has noted it, else by Ladle's or Kettle's names. */
-  static Optional<Versions> of(Table table, TableNotes notes) {
+  static Optional<Versions> of(Session session, Table table, TableNotes notes) {
     Optional<Column> from = column(table, notes, VALID_FROM_COLUMN, "valid_from", "date_from");
     Optional<Column> to = column(table, notes, VALID_TO_COLUMN, "valid_to", "date_to");
     if (!from.isPresent() || !to.isPresent()) {
       return Optional.empty();
     }
+    String end = notes.get(VALID_TO_OPEN.name()).orElse(VALID_TO_OPEN.defaultText());
+    OpenEnds noted =
+        new OpenEnds(
+            notes.get(VALID_FROM_OPEN.name()).orElse(VALID_FROM_OPEN.defaultText()),
+            Optional.of(end).filter(text -> !text.isEmpty()));
+    boolean dated =
+        from.get().type().family().isCalendar() && to.get().type().family().isCalendar();
     return Optional.of(
         new Versions(
             from.get(),
             to.get(),
             column(table, notes, VERSION_COLUMN, "version"),
             column(table, notes, CURRENT_COLUMN),
-            notes.get(VALID_FROM_OPEN.name()).orElse(VALID_FROM_OPEN.defaultText()),
-            notes.get(VALID_TO_OPEN.name()).orElse(VALID_TO_OPEN.defaultText())));
+            dated ? noted.orThoseOf(session, table.name(), from.get(), to.get()) : noted));
   }
 
   private static Optional<Column> column(
@@ -76,8 +76,8 @@ final class Versions {
     notes.put(VALID_TO_COLUMN.name(), to.name());
     number.ifPresent(column -> notes.put(VERSION_COLUMN.name(), column.name()));
     current.ifPresent(column -> notes.put(CURRENT_COLUMN.name(), column.name()));
-    notes.put(VALID_FROM_OPEN.name(), start);
-    notes.put(VALID_TO_OPEN.name(), end);
+    notes.put(VALID_FROM_OPEN.name(), ends.start);
+    notes.put(VALID_TO_OPEN.name(), ends.end.orElse(""));
     return notes;
   }
 
@@ -90,17 +90,24 @@ final class Versions {
 
   /** Where the first version of a key begins. */
   String start() {
-    return from.type().literal(start);
+    return from.type().literal(ends.start);
   }
 
   /** Where a version ends that has not ended. */
   String end() {
-    return to.type().literal(end);
+    return ends.end.map(to.type()::literal).orElse(to.type().cast("NULL"));
   }
 
   /** Whether a version with this end still holds. A day's slack covers other zones and tools. */
   String isOpen(String validTo) {
-    return "coalesce(" + validTo + " >= " + end() + " - interval '1 day', true)";
+    return String.format(
+        "coalesce(%s >= least(%s - interval '1 day', %s), true)",
+        validTo, end(), to.type().cast(OpenEnds.HORIZON));
+  }
+
+  /** Whether a version with this start holds since ever, with the same slack. */
+  String isFirst(String validFrom) {
+    return "coalesce(" + validFrom + " <= " + start() + " + interval '1 day', true)";
   }
 
   /** The shortest interval that the columns can hold. */
@@ -121,7 +128,9 @@ final class Versions {
     Map<Column, String> values = new LinkedHashMap<>();
     values.put(to, validTo);
     current.ifPresent(
-        column -> values.put(column, flag(column.type().family(), validTo + " = " + end())));
+        column ->
+            values.put(
+                column, flag(column.type().family(), validTo + " IS NOT DISTINCT FROM " + end())));
     return values;
   }
 

@@ -27,40 +27,70 @@ final class Watermark {
   final boolean firstLoad;
 
   Watermark(Load load, TargetRows rows, Snapshot snapshot) {
-    RunLog log = new RunLog(load.session, load.plan);
-    Optional<RunLog.Last> last = log.last();
+    Optional<RunLog.Last> last = new RunLog(load.session, load.plan).last();
     firstLoad = !load.session.holds("EXISTS (SELECT 1" + rows.own() + ")");
-    Optional<RunLog.Last> valid =
-        last.filter(run -> !firstLoad && run.signature.equals(load.plan.signature()));
+    String signature = Signature.ofLoad(load.plan);
+    Optional<RunLog.Last> valid = last.filter(run -> !firstLoad && run.signature.equals(signature));
     if (last.isPresent() && !valid.isPresent() && !firstLoad) {
       load.context.log(TEXT.get("watermark.changed"));
     }
     resumeKey = valid.map(run -> run.resumeKey).orElse(Collections.emptyList());
     stored = valid.flatMap(run -> run.watermark);
+
     Optional<Scale> scale = snapshot.source.scale();
-    // Rows that another of Ladle's loads has written say nothing of what this one has read.
-    boolean adopts = !last.isPresent() && !firstLoad && !log.hasAny();
     // A new column has to be filled in all rows.
     boolean widens = !rows.target.added.isEmpty();
-    if (!scale.isPresent() || widens || !resumeKey.isEmpty() || !(stored.isPresent() || adopts)) {
+    if (!scale.isPresent() || widens || !resumeKey.isEmpty() || !stored.isPresent()) {
       from = OptionalLong.empty();
       newest = OptionalLong.empty();
       return;
     }
-    OptionalLong kept = scale.get().parse(stored.orElse(null));
-    Optional<Slot> slot =
+    OptionalLong kept = scale.get().parse(stored.get());
+    Optional<Column> column =
         load.plan
             .watermarkSlot()
-            .filter(s -> s.column.type().family().isCalendar() == scale.get().isTime());
+            .filter(s -> s.column.type().family().isCalendar() == scale.get().isTime())
+            .map(slot -> Rows.of(Collections.singletonList(slot)).get(0));
     newest =
-        slot.isPresent()
-            ? newest(
-                load.session,
-                Rows.of(Collections.singletonList(slot.get())).get(0),
-                rows.own(),
-                snapshot)
-            : OptionalLong.empty();
-    from = slot.isPresent() ? lower(kept, newest, snapshot) : kept;
+        column.map(c -> newest(load.session, c, rows.own(), snapshot)).orElse(OptionalLong.empty());
+    OptionalLong start = column.isPresent() ? lower(kept, newest, snapshot) : kept;
+    boolean doubted =
+        start.isPresent()
+            && (hasLateRows(load.plan, snapshot, valid.get(), kept)
+                || column
+                    .filter(c -> lacksOldRows(load, rows, snapshot, c, start.getAsLong()))
+                    .isPresent());
+    if (doubted) {
+      load.context.log(TEXT.get("watermark.doubted"));
+    }
+    from = doubted ? OptionalLong.empty() : start;
+  }
+
+  /** What the next run compares the source with, where old rows may arrive and make versions. */
+  static Optional<String> rowsBehind(Plan plan, Snapshot snapshot, OptionalLong watermark) {
+    boolean byTimestamp =
+        snapshot.source.watermark.equals(
+            plan.shape.timestamp.flatMap(slot -> snapshot.source.incoming.find(slot.label())));
+    return watermark.isPresent() && plan.placesLateVersions() && byTimestamp
+        ? Optional.of(OldRows.ofSource(snapshot, watermark.getAsLong()).stored())
+        : Optional.empty();
+  }
+
+  private static boolean hasLateRows(
+      Plan plan, Snapshot snapshot, RunLog.Last last, OptionalLong watermark) {
+    return !rowsBehind(plan, snapshot, watermark).equals(last.rowsBehind);
+  }
+
+  /** Whether the target holds none of a table's old rows, as after TRUNCATE and one INSERT. */
+  private static boolean lacksOldRows(
+      Load load, TargetRows rows, Snapshot snapshot, Column column, long start) {
+    Plan plan = load.plan;
+    String behind = OldRows.isBehind(column, snapshot.source, start);
+    return plan.isKeyed
+        && plan.scenario.inserts()
+        && !plan.shape.marker.isPresent()
+        && !load.session.holds("EXISTS (SELECT 1" + rows.own() + " AND " + behind + ")")
+        && OldRows.ofSource(snapshot, start).count > 0;
   }
 
   /**
@@ -77,10 +107,7 @@ final class Watermark {
                 c -> "max(" + c.sql() + ")",
                 rows + " AND " + own.plausible(column.sql(), snapshot.now))
             .get(0);
-    OptionalLong value = own.parse(text);
-    return value.isPresent()
-        ? OptionalLong.of(snapshot.source.scale().get().from(own, value.getAsLong()))
-        : value;
+    return OldRows.onScaleOf(snapshot.source, own, text);
   }
 
   /** The stored watermark, unless the target has lost rows or the look-back has been raised. */

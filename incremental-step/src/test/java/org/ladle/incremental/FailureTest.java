@@ -166,7 +166,7 @@ public class FailureTest extends LoaderTestBase {
   public void runsOfANewerFormatAreRefused() {
     both(T);
     load();
-    DWH.execute("UPDATE ladle_runs SET format_version = 2");
-    assertThatThrownBy(LoaderTestBase::load).hasMessageContainingAll("format 2", "Upgrade Ladle");
+    DWH.execute("UPDATE ladle_runs SET format_version = 3");
+    assertThatThrownBy(LoaderTestBase::load).hasMessageContainingAll("format 3", "Upgrade Ladle");
   }
 }

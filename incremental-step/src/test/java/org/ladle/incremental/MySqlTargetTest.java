@@ -28,6 +28,14 @@ public class MySqlTargetTest extends TargetContract {
   }
 
   @Test
+  public void triggerThatChangesALoadedColumnFails() {
+    create("id int PRIMARY KEY, v text");
+    dwh.execute("CREATE TRIGGER stamp BEFORE INSERT ON t FOR EACH ROW SET NEW.ts = now()");
+    source("INSERT INTO t VALUES (1, 'a', '10:00')");
+    assertThatThrownBy(this::run).hasMessageContainingAll("id=1", "\"ts\"");
+  }
+
+  @Test
   public void anyOtherTargetIsRefusedByName() {
     assertThatThrownBy(() -> Db.at("dwh", "jdbc:h2:mem:").serve(loader()).run())
         .hasMessageContaining("leads to H2, which Ladle cannot load");

@@ -158,6 +158,7 @@ public class PlanningTest extends LoaderTestBase {
   @Test
   public void previewShowsWatermarkSqlAndCountsAndChangesNothing() {
     both(T + "; INSERT INTO t VALUES (1, 'a', '2024-05-01 10:00'), (2, 'b', '2024-05-01 10:00')");
+    load(DELETING, "look_back=900");
     source("UPDATE t SET id = 3 WHERE id = 2");
     assertThat(ADVISOR.previewChanges(loader(DELETING), StopSignal.NEVER))
         .contains(

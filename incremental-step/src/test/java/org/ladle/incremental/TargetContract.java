@@ -10,8 +10,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.Before;
 import org.junit.Test;
+import org.ladle.core.row.Field;
+import org.ladle.core.row.FieldType;
+import org.ladle.core.row.RowLayout;
 import org.ladle.core.testing.MemoryHost;
 import org.ladle.database.Sql;
+import org.ladle.incremental.LoaderTestBase.Summary;
 
 /** What a load does in every kind of target. The source is PostgreSQL, or a stream. */
 public abstract class TargetContract extends LoaderTestBase {
@@ -129,6 +133,51 @@ public abstract class TargetContract extends LoaderTestBase {
     source("UPDATE t SET gone = false");
     assertThat(run(settings).counts()).isEqualTo("updated=1 unchanged=1");
     assertThat(dwh.rows("SELECT id FROM t WHERE deleted")).isEmpty();
+  }
+
+  @Test
+  public void keyStaysDeletedWhenAnOlderRowComesInALaterRun() {
+    RowLayout layout = T_LAYOUT.plus(Field.of("gone", FieldType.BOOLEAN));
+    create("id int PRIMARY KEY, v text, deleted boolean");
+    long id = 0;
+    for (String soft : List.of("deleted_column=", "deleted_column=deleted")) {
+      String[] settings = {DELETING, "deletes=marked", "delete_marker_field=gone", soft};
+      String living = "SELECT ts FROM t WHERE deleted IS NOT TRUE AND id = ";
+      for (String runs : List.of("-11:00 +10:00", "+08:00 -09:00 -11:00 +10:00")) {
+        id++;
+        for (String event : runs.split(" ")) {
+          Object[] row = row(id, "v", at(event.substring(1)), event.startsWith("-"));
+          run(streamLoader(settings).feed(layout, row));
+        }
+        assertThat(dwh.rows(living + id)).as(soft + " " + runs).isEmpty();
+        run(streamLoader(settings).feed(layout, row(id, "v", at("12:00"), false)));
+        assertThat(dwh.rows(living + id)).containsExactly("12:00");
+      }
+    }
+  }
+
+  @Test
+  public void rowOfAnotherScopeWithTheSameKeyIsNeitherDeletedNorOverwritten() {
+    create("id int, v varchar(9), deleted boolean");
+    source("INSERT INTO t VALUES (2, 'EU', '11:00')");
+    for (String soft : List.of("deleted_column=", "deleted_column=deleted")) {
+      dwh.execute(
+          "DELETE FROM t; INSERT INTO t (id, v, ts) VALUES (1, 'EU', '10:00'), (1, 'US', '10:00'), (2, 'EU', '10:00'), (2, 'US', '10:00')");
+      String[] settings = {DELETING, "target_filter=t.v = 'EU'", soft};
+      assertThat(run(settings).counts()).isEqualTo("updated=1 deleted=1");
+      assertThat(dwh.rows("SELECT id, v, ts FROM t WHERE deleted IS NOT TRUE ORDER BY id, v"))
+          .containsExactly("1|US|10:00", "2|EU|11:00", "2|US|10:00");
+      assertThat(run(settings).get("changed")).isZero();
+    }
+  }
+
+  @Test
+  public void deletesSpareTheRowsOfAnotherLoad() {
+    create("id int PRIMARY KEY, v text");
+    source(
+        "INSERT INTO t VALUES (1, 'a', '10:00'); CREATE TABLE u AS SELECT 2 AS id, v, ts FROM t");
+    run("source_table=u");
+    assertThatThrownBy(() -> run(DELETING)).hasMessageContaining("public.u");
   }
 
   @Test

@@ -1,0 +1,122 @@
+package org.ladle.incremental;
+
+import static java.util.stream.Collectors.toList;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.ladle.database.Column;
+import org.ladle.database.ColumnType;
+import org.ladle.database.Session;
+
+/**
+ * The newest marker of each deleted key, which the target cannot show. A row that is older than its
+ * key's marker is stale, in whichever run it arrives.
+ */
+final class DeletedKeys {
+  private static final String KNOWN = "ladle_markers";
+  private static final String NEWS = "ladle_new_markers";
+  private static final String SCOPE = "scope";
+
+  private final Load load;
+  private final Shape shape;
+  private final Stage stage;
+  private final Optional<SideTable> table;
+  private final boolean known;
+
+  /** Fetches the markers of the staged keys. */
+  DeletedKeys(Load load, Delivery delivery) {
+    this.load = load;
+    this.shape = load.shape;
+    this.stage = delivery.stage;
+    table = table(load.session, load.plan);
+    // Markers beside a table that is yet to be created are about an earlier one.
+    known = !delivery.target.isNew() && table.filter(SideTable::exists).isPresent();
+    if (known) {
+      String query =
+          String.format(
+              "SELECT g.*, true AS found FROM %s g WHERE g.%s = %s AND EXISTS (SELECT 1 FROM %s s WHERE %s)",
+              table.get().rows(),
+              SCOPE,
+              scope(),
+              stage.table,
+              new KeyMatch(load.session, stage.table, shape.keys).slots("g", "s"));
+      load.hashed(() -> load.materialize(KNOWN, query));
+    }
+  }
+
+  /** Where a load keeps them. A source that is the truth needs none. */
+  static Optional<SideTable> table(Session session, Plan plan) {
+    if (!plan.shape.marker.isPresent() || plan.isKeyed || ranks(plan.shape).isEmpty()) {
+      return Optional.empty();
+    }
+    List<Slot> others = ranks(plan.shape).stream().map(SideTable::own).collect(toList());
+    others.add(SideTable.own(scopeSlot(session)));
+    return Optional.of(SideTable.of(session, plan, "deleted", others));
+  }
+
+  /** Joins the staged row {@code s} to its key's marker. */
+  String join(KeyMatch match) {
+    return known ? " LEFT JOIN " + KNOWN + " g ON " + match.slots("g", "s") : "";
+  }
+
+  /** Whether the staged row {@code s} is older than that, and {@code t} is no living row. */
+  String buries() {
+    return known
+        ? "(g.found IS NOT NULL AND (t.found IS NULL OR t.gone OR t.blank) AND "
+            + shape.ranking.older("s", "g")
+            + ")"
+        : "false";
+  }
+
+  /** Notes the keys whose newest row is a marker, and forgets those that have come back. */
+  void record() {
+    if (!table.isPresent() || !load.plan.deletes.isPresent()) {
+      return;
+    }
+    KeyMatch match = new KeyMatch(load.session, stage.table, shape.keys);
+    List<Slot> kept = new ArrayList<>(shape.keys);
+    kept.addAll(ranks(shape));
+    String isNews =
+        known
+            ? String.format(
+                "CASE WHEN %s THEN g.found IS NULL OR %s ELSE g.found IS NOT NULL AND (%s OR NOT %s) END",
+                shape.marked("s"),
+                shape.ranking.older("g", "s"),
+                load.plan.sourceWins(),
+                shape.ranking.older("s", "g"))
+            : shape.marked("s");
+    String news =
+        String.format(
+            "SELECT %s, %s AS marked, %s AS %s FROM %s s%s WHERE %s",
+            Slot.list(kept, "s"),
+            shape.marked("s"),
+            scope(),
+            SCOPE,
+            stage.newest(),
+            join(match),
+            isNews);
+    if (load.hashed(() -> load.materialize(NEWS, news)) > 0) {
+      load.sql.analyze(load.session, NEWS, "");
+      String stored = "t." + SideTable.own(scopeSlot(load.session)).column.sql();
+      table.get().delete(NEWS, match.columns("t", "s") + " AND " + stored + " = " + scope());
+      table.get().insert(" FROM " + NEWS + " s WHERE s.marked");
+    }
+  }
+
+  /** A key that has left one scope may live on in another. */
+  private String scope() {
+    String filter = load.plan.target.filter.orElse("");
+    return load.session.dialect().literal(Stored.digest(Collections.singletonList(filter)));
+  }
+
+  private static Slot scopeSlot(Session session) {
+    Column text = new Column(SCOPE, ColumnType.TEXT, false);
+    return Slot.internal(SCOPE, session.catalog().columnFor(text, true));
+  }
+
+  private static List<Slot> ranks(Shape shape) {
+    return Slot.where(shape.ranking.stored(), slot -> !shape.keys.contains(slot));
+  }
+}

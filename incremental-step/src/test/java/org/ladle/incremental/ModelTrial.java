@@ -1,0 +1,336 @@
+package org.ladle.incremental;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.ladle.incremental.LoaderTestBase.DELETING;
+import static org.ladle.incremental.LoaderTestBase.DWH;
+import static org.ladle.incremental.LoaderTestBase.SRC;
+import static org.ladle.incremental.LoaderTestBase.T_LAYOUT;
+import static org.ladle.incremental.LoaderTestBase.assertMirrored;
+import static org.ladle.incremental.LoaderTestBase.keys;
+import static org.ladle.incremental.LoaderTestBase.load;
+import static org.ladle.incremental.LoaderTestBase.rows;
+import static org.ladle.incremental.LoaderTestBase.streamLoader;
+import static org.ladle.incremental.LoaderTestBase.summary;
+import static org.ladle.incremental.LoaderTestBase.with;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.ladle.core.row.Field;
+import org.ladle.core.row.FieldType;
+import org.ladle.core.row.RowLayout;
+import org.ladle.core.testing.MemoryHost;
+import org.ladle.incremental.LoaderTestBase.Summary;
+
+/** One seed of the {@link ModelTest}. */
+final class ModelTrial {
+  private static final int KEYS_IN_PLAY = 8;
+  private static final int ROUNDS = 7;
+
+  /** The key of a row that somebody has put into the target by hand. */
+  private static final int BY_HAND = 99;
+
+  final List<String> settings = new ArrayList<>(List.of("create_table=Y", keys("id")));
+
+  private final Random random;
+  private final Model model = new Model();
+  private final List<String> factSettings =
+      new ArrayList<>(List.of("source_table=sale", "table=sale"));
+  private final Map<String, String> surrogates = new HashMap<>();
+  private final Set<Long> times = new HashSet<>();
+  private final boolean unique;
+  private final boolean streamed;
+  private final boolean history;
+  private final boolean surrogate;
+  private final boolean soft;
+  private final boolean identified;
+  private final boolean asOf;
+
+  /** Whether timestamps are drawn at random, and staging is emptied or sent only once. */
+  private final boolean disordered;
+
+  private final String deletes;
+  private final String onReferenced;
+  private long clock;
+
+  ModelTrial(Random random) {
+    this.random = random;
+    unique = random.nextInt(5) < 2;
+    streamed = random.nextInt(3) == 0;
+    history = random.nextBoolean();
+    surrogate = history || random.nextBoolean();
+    deletes = pick("none", "missing", "missing", "marked", "marked");
+    soft = !deletes.equals("none") && random.nextInt(3) == 0;
+    onReferenced = pick("null_row", "null_row", "delete_facts");
+    identified = surrogate && random.nextBoolean();
+    asOf = history && random.nextBoolean();
+    disordered = (unique ? !streamed : !deletes.equals("missing")) && random.nextInt(4) > 0;
+    chooseSettings();
+  }
+
+  private void chooseSettings() {
+    add(
+        !deletes.equals("none"),
+        DELETING,
+        "deletes=" + deletes,
+        "allow_empty_source=Y",
+        "on_referenced_delete=" + onReferenced);
+    add(deletes.equals("marked"), "delete_marker_field=gone");
+    add(!deletes.equals("marked"), rows("fields", "field", "name=gone;on_change=omit"));
+    add(soft, "deleted_column=deleted");
+    add(history, "history=type2", "version_column=version", "current_column=latest");
+    add(surrogate, "surrogate_column=sk");
+    if (identified) {
+      Stream.of(settings, factSettings)
+          .forEach(both -> both.addAll(List.of("source_id_column=origin", "source_id=crm")));
+    }
+    // With history, staging is searched for rows from behind the watermark.
+    add(true, disordered && (unique || !history) ? "look_back=86400" : "look_back=300");
+    add(!streamed && random.nextInt(3) == 0, "source_table=seen");
+    add((unique || !disordered) && random.nextInt(4) == 0, "detect=compare");
+    add(random.nextBoolean(), "rebuild_percent=10");
+    add(random.nextInt(3) == 0, "chunk_rows=2");
+    add(streamed, "stream_is_complete=Y");
+    factSettings.add(
+        rows(
+            "lookups",
+            "lookup",
+            (identified ? "field=who,origin;match_column=id,origin" : "field=who;match_column=id")
+                + ";table=t;column=ref;key_column="
+                + key()
+                + ";on_missing="
+                + pick("null_row", "insert")
+                + (asOf ? ";as_of_field=ts" : "")));
+    factSettings.add("look_back=0");
+    add(random.nextBoolean(), rows("facts", "fact", "table=sale;column=ref"));
+  }
+
+  void run(Connection late) throws SQLException {
+    SRC.execute(
+        "CREATE TABLE t (id bigint"
+            + (unique ? " PRIMARY KEY" : "")
+            + ", v text, ts timestamp, gone boolean); CREATE VIEW seen AS SELECT * FROM t;"
+            + "CREATE TABLE sale (no serial PRIMARY KEY, who bigint, ts timestamp)");
+    DWH.execute(
+        "CREATE TABLE sale (no int PRIMARY KEY, who bigint, ref bigint NOT NULL, origin text, ts timestamp)");
+    if (random.nextInt(3) == 0) {
+      fillByHand();
+    }
+    for (int round = 0; round < ROUNDS; round++) {
+      // The late transaction is stamped first, and commits after the load.
+      int held = random.nextInt(KEYS_IN_PLAY);
+      late.createStatement().execute(change(held));
+      for (int i = round == 0 ? 8 : random.nextInt(9); i > 0; i--) {
+        SRC.execute(change((held + 1 + random.nextInt(KEYS_IN_PLAY - 1)) % KEYS_IN_PLAY));
+      }
+      if (round > 0 && random.nextInt(4) == 0) {
+        failingLoad();
+      } else {
+        successfulLoad();
+      }
+      late.commit();
+      if (round == 0 && random.nextBoolean()) {
+        DWH.execute("ALTER TABLE sale ADD FOREIGN KEY (ref) REFERENCES t (" + key() + ")");
+      }
+    }
+  }
+
+  /** Leaves a target that no load has been recorded for, with one row of today. */
+  private void fillByHand() {
+    SRC.execute("INSERT INTO t VALUES (" + BY_HAND + ", 'unknown', now(), false)");
+    loadDimension();
+    SRC.execute("DELETE FROM t");
+    DWH.execute("DROP TABLE ladle_runs");
+  }
+
+  private String change(int id) {
+    clock += 10;
+    long second =
+        disordered ? random.longs(0, 3000).filter(times::add).findFirst().orElseThrow() : clock;
+    boolean delete = random.nextInt(4) == 0;
+    String clear = "DELETE FROM t WHERE id = " + id + ";";
+    if (delete && !deletes.equals("marked")) {
+      return clear;
+    }
+    return "%sINSERT INTO t VALUES (%s, '%s', %s, %s)"
+        .formatted(unique ? clear : "", id, pick("a", "b", "c"), time(second), delete);
+  }
+
+  private static String time(long second) {
+    return "timestamp '2024-05-01' + " + second + " * interval '1 second'";
+  }
+
+  /** Fails at the last statement before the commit. */
+  private void failingLoad() {
+    List<String> before = everything();
+    DWH.execute("ALTER TABLE ladle_runs ADD CONSTRAINT fault CHECK (status <> 'loaded') NOT VALID");
+    assertThatThrownBy(this::loadDimension).hasMessageContaining("fault");
+    DWH.execute("ALTER TABLE ladle_runs DROP CONSTRAINT fault");
+    assertThat(everything()).isEqualTo(before);
+  }
+
+  /** The rows of all tables but the log of runs. */
+  private static List<String> everything() {
+    return DWH.rows(
+        "SELECT query_to_xml(format('SELECT r::text FROM %I r ORDER BY 1', tablename), true, true, '')::text"
+            + " FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'ladle_runs' ORDER BY tablename");
+  }
+
+  private void successfulLoad() {
+    rehearsed(this::loadDimension);
+    if (disordered && !unique) {
+      model.replay(sourceRows());
+    } else if (disordered) {
+      model.mirror(sourceRows(), deletes.equals("missing"));
+    } else {
+      model.load(sourceRows(), deletes.equals("missing"));
+    }
+    checkDimension();
+    checkFacts();
+    if (random.nextBoolean()) {
+      assertThat(loadDimension().get("changed")).as("a rerun's changes").isZero();
+    }
+    if (disordered && !unique && random.nextBoolean()) {
+      SRC.execute("DELETE FROM t");
+    }
+
+    SRC.execute(
+        "INSERT INTO sale (who, ts) SELECT %s, %s"
+            .formatted(random.nextInt(KEYS_IN_PLAY), time(clock++ * (disordered ? 7 : 1))));
+    rehearsed(more -> load(with(factSettings.toArray(String[]::new), more)));
+    checkFacts();
+    checkLookups();
+    if (!onReferenced.equals("delete_facts")) {
+      assertMirrored("SELECT no, who FROM sale ORDER BY 1");
+    }
+  }
+
+  private static void rehearsed(Function<String[], Summary> run) {
+    List<String> before = everything();
+    String foreseen = run.apply(new String[] {"dry_run=Y"}).counts();
+    assertThat(everything()).as("after a dry run").isEqualTo(before);
+    assertThat(run.apply(new String[0]).counts()).as("the dry run's counts").isEqualTo(foreseen);
+  }
+
+  private Summary loadDimension(String... more) {
+    String[] all = with(settings.toArray(String[]::new), more);
+    if (!streamed) {
+      return load(all);
+    }
+    List<Model.Row> rows = new ArrayList<>(sourceRows());
+    Collections.shuffle(rows, random);
+    RowLayout layout = T_LAYOUT.plus(Field.of("gone", FieldType.BOOLEAN));
+    return summary(
+        streamLoader(all)
+            .feed(
+                layout,
+                rows.stream()
+                    .map(r -> MemoryHost.row(r.id(), r.value(), r.time(), r.marker()))
+                    .iterator())
+            .run());
+  }
+
+  private List<Model.Row> sourceRows() {
+    return SRC.rows("SELECT * FROM t ORDER BY ts").stream()
+        .map(row -> row.split("\\|"))
+        .map(
+            c ->
+                new Model.Row(
+                    Long.parseLong(c[0]), c[1], Timestamp.valueOf(c[2]), c[3].equals("t")))
+        .toList();
+  }
+
+  private void checkDimension() {
+    // The null row and placeholders have no timestamp.
+    String real = " FROM t WHERE ts IS NOT NULL AND id <> " + BY_HAND;
+    String living = history ? " AND latest" : soft ? " AND NOT deleted" : "";
+    assertThat(DWH.rows("SELECT id, v" + real + living + " ORDER BY 1"))
+        .isEqualTo(model.alive.stream().map(id -> id + "|" + model.current(id)).toList());
+    if (history) {
+      checkVersions(real);
+    } else if (surrogate) {
+      Map<String, String> now = new HashMap<>();
+      DWH.rows("SELECT id, sk" + real).forEach(row -> now.put(row.split("\\|")[0], row));
+      surrogates.keySet().retainAll(now.keySet());
+      assertThat(now.values()).containsAll(surrogates.values());
+      surrogates.putAll(now);
+    }
+  }
+
+  private void checkVersions(String real) {
+    assertThat(
+            DWH.rows(
+                "SELECT id, string_agg(v, '' ORDER BY valid_from)"
+                    + real
+                    + " AND v IS NOT NULL GROUP BY 1 ORDER BY 1"))
+        .isEqualTo(
+            model.versions.entrySet().stream()
+                .map(e -> e.getKey() + "|" + String.join("", e.getValue()))
+                .toList());
+    assertThat(
+            DWH.rows(
+                "SELECT * FROM (SELECT *, lag(valid_to) OVER w AS before, row_number() OVER w AS place"
+                    + real
+                    + " WINDOW w AS (PARTITION BY id ORDER BY valid_from)) v WHERE valid_from >= valid_to OR valid_from < before"
+                    + " OR (v IS NOT NULL AND version NOT IN (place, place - 1)) OR (place = 1 AND valid_from > '1900-01-01') OR latest <> (valid_to > '2199-01-01')"))
+        .as("empty, overlapping or misnumbered versions")
+        .isEmpty();
+    if (!unique && !deletes.equals("missing")) {
+      for (long id : model.versions.keySet()) {
+        assertThat(
+                DWH.rows(
+                    "SELECT DISTINCT bound FROM t, LATERAL (VALUES (valid_from), (valid_to)) b (bound)"
+                        + " WHERE extract(year FROM bound) = 2024 AND id = "
+                        + id
+                        + " ORDER BY 1"))
+            .as("where the versions of %s begin and end", id)
+            .isEqualTo(model.bounds.get(id));
+      }
+    }
+  }
+
+  private void checkFacts() {
+    assertThat(
+            DWH.rows(
+                "SELECT * FROM sale s WHERE NOT EXISTS (SELECT FROM t WHERE t."
+                    + key()
+                    + " = s.ref AND (t.id = s.who OR s.ref = -1))"))
+        .as("facts that are orphaned or point at another's row")
+        .isEmpty();
+  }
+
+  /** Right after their own load, all facts are where a lookup would put them. */
+  private void checkLookups() {
+    String holds = asOf ? " AND s.ts >= valid_from AND s.ts < valid_to" : "";
+    String elsewhere = asOf ? "s.ref <> t.sk" : "s.ref = -1";
+    assertThat(
+            DWH.rows("SELECT * FROM sale s JOIN t ON t.id = s.who" + holds + " WHERE " + elsewhere))
+        .as("facts that miss their row")
+        .isEmpty();
+  }
+
+  private String key() {
+    return surrogate ? "sk" : "id";
+  }
+
+  private void add(boolean condition, String... more) {
+    if (condition) {
+      settings.addAll(List.of(more));
+    }
+  }
+
+  private String pick(String... choices) {
+    return choices[random.nextInt(choices.length)];
+  }
+}

@@ -193,6 +193,16 @@ public class StorageTest {
             "<keys><key><name>x</name><ignore_case>Y</ignore_case><trim>Y</trim></key><key><name>y</name><ignore_case>Y</ignore_case></key></keys>");
   }
 
+  @Test
+  public void emptyInjectedValueClearsARequiredSettingAndLeavesAnOptionalOne() throws Exception {
+    String template = "<connection>dwh</connection><schema>mart</schema><table>first</table>";
+    LadleMeta loader = Canvas.ladle(canvas.add("load", "TimestampIncrementalLoader", template));
+    inject(loader, "table", (String) null);
+    inject(loader, "schema", (String) null);
+
+    assertThat(loader.getXML()).contains(">dwh<", ">mart<").doesNotContain("first");
+  }
+
   private static void inject(LadleMeta meta, String key, String... cells) throws KettleException {
     RowMeta layout = new RowMeta();
     layout.addValueMeta(new ValueMetaString("cell"));

@@ -54,6 +54,11 @@ public class InjectedSetting {
     return key().replace('.', '$');
   }
 
+  /** Then an empty value must not fall back on the template's, which may name another table. */
+  public boolean isRequired() {
+    return setting.isRequired();
+  }
+
   public String label(Form form) {
     return table == null ? form.label(setting) : form.label(table, setting);
   }

@@ -74,6 +74,17 @@ public class InjectionTest {
     assertThat(template.getXml()).isEqualToIgnoringWhitespace(threeKeys);
   }
 
+  @Test
+  public void emptyValueClearsARequiredSettingAndLeavesAnOptionalOne() throws Exception {
+    String template = "<connection>dwh</connection><schema>mart</schema><table>first</table>";
+    var loader =
+        (LadleMeta) bench.add("load", "TimestampIncrementalLoader", template).getTransform();
+    inject(loader, "table", (String) null);
+    inject(loader, "schema", (String) null);
+
+    assertThat(loader.getXml()).contains(">dwh<", ">mart<").doesNotContain("first");
+  }
+
   private void inject(LadleMeta meta, String key, String... cells) throws HopException {
     List<RowMetaAndData> rows = new ArrayList<>();
     for (String cell : cells) {

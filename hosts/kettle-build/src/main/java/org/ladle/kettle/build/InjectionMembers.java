@@ -96,7 +96,11 @@ public final class InjectionMembers {
       Host host, ClassNode type, List<InjectedSetting> points, String prefix) {
     // An incremental build finds the members of the build before.
     type.visibleAnnotations.removeIf(annotation -> annotation.desc.equals(host.supported));
-    type.fields.removeIf(field -> has(field.visibleAnnotations, host.injection));
+    type.fields.removeIf(
+        field ->
+            has(field.visibleAnnotations, host.injection)
+                || points.stream().anyMatch(point -> point.member().equals(field.name)));
+    type.methods.removeIf(method -> has(method.visibleAnnotations, host.injection));
 
     List<String> groups =
         points.stream()
@@ -110,8 +114,8 @@ public final class InjectionMembers {
       boolean column = !point.group().isEmpty();
       String descriptor = Type.getDescriptor(column ? String[].class : String.class);
       FieldNode field = new FieldNode(Opcodes.ACC_PUBLIC, point.member(), descriptor, null, null);
-      // An empty cell keeps its place in a column; an empty single value leaves the template's.
-      field.visibleAnnotations =
+      // An empty cell keeps its place in a column; an empty optional value leaves the template's.
+      List<AnnotationNode> injection =
           List.of(
               annotation(
                   host.injection,
@@ -120,9 +124,35 @@ public final class InjectionMembers {
                   "group",
                   point.group(),
                   "convertEmpty",
-                  column));
+                  column || point.isRequired()));
       type.fields.add(field);
+      if (column || !point.isRequired()) {
+        field.visibleAnnotations = injection;
+      } else {
+        MethodNode setter = setter(type, field);
+        setter.visibleAnnotations = injection;
+        type.methods.add(setter);
+      }
     }
+  }
+
+  /** Stores an empty value as "", since a field that is null counts as not injected. */
+  private static MethodNode setter(ClassNode type, FieldNode field) {
+    MethodNode setter =
+        new MethodNode(Opcodes.ACC_PUBLIC, "set" + field.name, "(" + field.desc + ")V", null, null);
+    setter.visitVarInsn(Opcodes.ALOAD, 0);
+    setter.visitVarInsn(Opcodes.ALOAD, 1);
+    setter.visitLdcInsn("");
+    setter.visitMethodInsn(
+        Opcodes.INVOKESTATIC,
+        "java/util/Objects",
+        "toString",
+        "(Ljava/lang/Object;Ljava/lang/String;)Ljava/lang/String;",
+        false);
+    setter.visitFieldInsn(Opcodes.PUTFIELD, type.name, field.name, field.desc);
+    setter.visitInsn(Opcodes.RETURN);
+    setter.visitMaxs(3, 2);
+    return setter;
   }
 
   private static void addLabels(Path bundle, Form form, String prefix) throws IOException {

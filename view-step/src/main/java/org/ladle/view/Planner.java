@@ -77,7 +77,8 @@ final class Planner {
         settings
             .find(CONNECTION)
             .flatMap(name -> Steps.connector(surroundings, name, CONNECTION, problems));
-    Optional<String> schema = warehouse.flatMap(c -> open(c, CONNECTION)).flatMap(this::schema);
+    Optional<String> schema =
+        warehouse.flatMap(c -> open(c, CONNECTION).flatMap(session -> schema(c, session)));
     settings.rows(SOURCES).forEach(this::source);
     // An uninstall must work whatever has become of the sources' tables.
     List<ViewDefinition> views =
@@ -132,12 +133,26 @@ final class Planner {
     }
   }
 
-  private Optional<String> schema(Session warehouse) {
-    Optional<String> schema = warehouse.catalog().schema(settings.find(SCHEMA));
+  private Optional<String> schema(Connector connector, Session warehouse) {
+    Optional<String> named = settings.find(SCHEMA);
+    Optional<String> wanted = named.isPresent() ? named : connector.preferredSchema();
+    Optional<String> schema = warehouse.catalog().schema(wanted);
+    // A group that is installed in the search path's schema stays there.
+    if (!named.isPresent() && wanted.isPresent() && !holdsGroup(warehouse, schema)) {
+      Optional<String> searched = warehouse.catalog().currentSchema();
+      schema = holdsGroup(warehouse, searched) ? searched : schema;
+    }
     if (!schema.isPresent()) {
-      problems.add(SCHEMA, TEXT.get("schema.missing", settings.find(SCHEMA).orElse("")));
+      problems.add(SCHEMA, TEXT.get("schema.missing", wanted.orElse("")));
     }
     return schema;
+  }
+
+  private boolean holdsGroup(Session warehouse, Optional<String> schema) {
+    Optional<String> group = settings.find(GROUP_NAME);
+    return schema.isPresent()
+        && group.isPresent()
+        && Keeper.isInstalled(warehouse, schema.get(), group.get());
   }
 
   private void source(Settings row) {

@@ -1,6 +1,8 @@
 package org.ladle.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.Assume.assumeTrue;
 
 import java.util.List;
 import java.util.TimeZone;
@@ -65,6 +67,47 @@ public class ValueTrapsTest {
     rig.a.execute("ALTER TYPE mood RENAME VALUE 'sad' TO 'blue'");
 
     assertThat(rig.states("maintain", "v")).containsExactly(List.of("blue"));
+  }
+
+  @Test
+  public void enumLabelThatHadAnotherNameForAWhileReachesTheViewUnderItsOwn() {
+    rig.a.execute("CREATE TYPE mood AS ENUM ('sad'); CREATE TABLE t (m mood)");
+    rig.view("v", "SELECT m FROM a.t").install();
+
+    rig.a.execute("ALTER TYPE mood RENAME VALUE 'sad' TO 'blue'");
+    rig.a.execute("INSERT INTO t VALUES ('blue')");
+    rig.a.execute("ALTER TYPE mood RENAME VALUE 'blue' TO 'sad'");
+
+    assertThat(rig.states("maintain", "v")).containsExactly(List.of("sad"));
+    assertThat(rig.maintain().emitted).isEmpty();
+  }
+
+  @Test
+  public void newExpressionOfAGeneratedColumnReachesTheView() {
+    assumeServer(17);
+    rig.a.execute("CREATE TABLE t (x int, y int GENERATED ALWAYS AS (x * 2) STORED)");
+    rig.view("v", "SELECT y FROM a.t").install();
+    rig.a.execute("INSERT INTO t VALUES (1)");
+    assertThat(rig.maintain().column("strategy")).containsExactly("incremental");
+
+    rig.a.execute("ALTER TABLE t ALTER y SET EXPRESSION AS (x * 3)");
+
+    assertThat(rig.states("maintain", "v")).containsExactly(List.of("3"));
+    assertThat(rig.maintain().emitted).isEmpty();
+  }
+
+  @Test
+  public void virtualColumnWhichNoTriggerSeesIsRefused() {
+    assumeServer(18);
+    rig.a.execute("CREATE TABLE t (x int, y int GENERATED ALWAYS AS (x * 2) VIRTUAL)");
+    rig.view("v", "SELECT x FROM a.t").install();
+
+    assertThatThrownBy(rig.view("v", "SELECT y FROM a.t")::install)
+        .hasMessageContainingAll("\"y\"", "virtual", "STORED");
+  }
+
+  private void assumeServer(int version) {
+    assumeTrue(Integer.parseInt(rig.a.value("SHOW server_version_num")) >= version * 10_000);
   }
 
   @Test

@@ -105,6 +105,9 @@ public final class Resolver {
     if (!column.type().isBuiltIn() && !column.type().isEnum()) {
       throw new LadleException(TEXT.get("column.type", table, column.name(), column.type()));
     }
+    if (table.isVirtual(column)) {
+      throw new LadleException(TEXT.get("column.virtual", table, column.name()));
+    }
     table.need(column);
   }
 

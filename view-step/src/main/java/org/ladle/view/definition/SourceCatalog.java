@@ -68,8 +68,14 @@ public final class SourceCatalog {
                 + " WHERE NOT collisdeterministic AND attrelid = "
                 + name.regclass(),
             row -> row.getString(1));
+    List<String> virtual =
+        session.query(
+            "SELECT attname FROM pg_attribute WHERE attgenerated = 'v' AND attrelid = "
+                + name.regclass(),
+            row -> row.getString(1));
     boolean child =
         session.holds("EXISTS (SELECT FROM pg_inherits WHERE inhrelid = " + name.regclass() + ")");
-    return new SourceTable(source, table, child, new HashSet<>(looselyEqual));
+    return new SourceTable(
+        source, table, child, new HashSet<>(looselyEqual), new HashSet<>(virtual));
   }
 }

@@ -15,14 +15,17 @@ public final class SourceTable {
   private final Table table;
   private final boolean child;
   private final Set<String> looselyEqual;
+  private final Set<String> virtual;
   private final Set<Column> needed = new HashSet<>();
   private boolean keyed;
 
-  SourceTable(String source, Table table, boolean child, Set<String> looselyEqual) {
+  SourceTable(
+      String source, Table table, boolean child, Set<String> looselyEqual, Set<String> virtual) {
     this.source = source;
     this.table = table;
     this.child = child;
     this.looselyEqual = looselyEqual;
+    this.virtual = virtual;
   }
 
   public String source() {
@@ -62,6 +65,11 @@ public final class SourceTable {
   /** Whether the column's collation holds different texts to be equal. */
   boolean isLooselyEqual(Column column) {
     return looselyEqual.contains(column.name());
+  }
+
+  /** Whether the column is computed when it is read, so that triggers see NULL in its place. */
+  boolean isVirtual(Column column) {
+    return virtual.contains(column.name());
   }
 
   void need(Column column) {

@@ -10,6 +10,7 @@ import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserUtil;
 import net.sf.jsqlparser.parser.ParseException;
 import net.sf.jsqlparser.parser.SimpleNode;
+import net.sf.jsqlparser.parser.Token;
 import net.sf.jsqlparser.parser.TokenMgrException;
 import net.sf.jsqlparser.statement.Statements;
 import org.ladle.core.LadleException;
@@ -53,6 +54,7 @@ final class SyntaxTree {
     CCJSqlParser parser =
         CCJSqlParserUtil.newParser(indented(sql)).withAllowComplexParsing(depth <= THOROUGH_DEPTH);
     try {
+      allowQuotedCollations(parser);
       SyntaxTree tree = new SyntaxTree(parser.Statements());
       tree.collect((SimpleNode) parser.getASTRoot());
       return tree;
@@ -60,6 +62,19 @@ final class SyntaxTree {
       String place = LadleException.describe(e).split("Was expecting", -1)[0];
       throw new LadleException(TEXT.get("sql.unreadable", place.trim().replaceAll("\\s+", " ")), e);
     }
+  }
+
+  /** The library's grammar has only plain names after COLLATE, and few collations have one. */
+  private static void allowQuotedCollations(CCJSqlParser parser) {
+    Token token = parser.token;
+    do {
+      token.next = parser.token_source.getNextToken();
+      if (token.kind == CCJSqlParser.K_COLLATE
+          && token.next.kind == CCJSqlParser.S_QUOTED_IDENTIFIER) {
+        token.next.kind = CCJSqlParser.S_IDENTIFIER;
+      }
+      token = token.next;
+    } while (token.kind != CCJSqlParser.EOF);
   }
 
   private static int depth(String sql) {

@@ -2,9 +2,13 @@ package org.ladle.view.postgres;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.ladle.database.Column;
+import org.ladle.database.Sql;
 import org.ladle.view.definition.SourceTable;
 
 /** What a source looks like in the one snapshot of a visit to it. */
@@ -15,6 +19,9 @@ final class Contact {
   final Snapshot pruned;
   final String structure;
   final String contents;
+
+  /** Whether a new transaction gave values another meaning, which fires no trigger. */
+  final boolean redefined;
 
   /** An estimate of the rows in its largest table. */
   final long largestTable;
@@ -31,8 +38,9 @@ final class Contact {
     pruned = new Snapshot(row.getString(3));
     structure = row.getString(4);
     contents = row.getString(5);
+    redefined = row.getBoolean(6);
     long largest = 0;
-    int column = 6;
+    int column = 7;
     for (SourceTable table : capture.tables()) {
       largest = Math.max(largest, row.getLong(column++));
       long changed = row.getLong(column++);
@@ -51,9 +59,41 @@ final class Contact {
         + Fingerprints.structure(capture)
         + ", "
         + Fingerprints.contents(capture)
+        + ", "
+        + redefinitions(capture, isNew)
         + Columns.each(capture.tables(), t -> size(t) + ", " + changes(capture.log(t), isNew))
         + " FROM "
         + capture.state();
+  }
+
+  /**
+   * Looks at who wrote the catalog's rows for enum labels and for generated columns. Those rows
+   * keep the lower 32 bits of the transaction's number.
+   */
+  private static String redefinitions(Capture capture, String isNew) {
+    List<String> rows = new ArrayList<>();
+    for (SourceTable table : capture.tables()) {
+      for (Column column : table.columns()) {
+        if (column.type().isEnum()) {
+          rows.add("pg_enum WHERE enumtypid = " + Sql.literal(column.type().sql()) + "::regtype");
+        }
+        if (column.origin() == Column.Default.GENERATED) {
+          rows.add(
+              String.format(
+                  "pg_attrdef WHERE (adrelid, adnum) IN (SELECT attrelid, attnum FROM pg_attribute"
+                      + " WHERE attname = %s AND attrelid = ANY"
+                      + " (ARRAY(SELECT relid FROM pg_partition_tree(%2$s)) || %2$s))",
+                  Sql.literal(column.name()), table.name().regclass()));
+        }
+      }
+    }
+    return Sql.any(
+        rows,
+        from ->
+            "EXISTS (SELECT FROM (SELECT greatest(0, x - ((x - xmin::text::bigint) & 4294967295))"
+                + "::text::xid8 AS xid FROM"
+                + " CAST(pg_snapshot_xmax(pg_current_snapshot())::text AS bigint) x, "
+                + (from + ") r WHERE " + isNew + ")"));
   }
 
   /** A table that was never analyzed is taken to have rows of 100 bytes. */

@@ -80,8 +80,11 @@ final class Feed {
     if (contact.truncated.isPresent()) {
       throw new RebuildNeeded(TEXT.get("reason.truncated", contact.truncated.get()));
     }
-    if (!contact.contents.equals(entry.contents)) {
+    if (contact.redefined || !entry.contents.startsWith(contact.contents)) {
       throw contentsChanged();
+    }
+    if (!entry.contents.equals(contact.contents + workspace.expressions.signature())) {
+      throw new RebuildNeeded(TEXT.get("reason.conventions"));
     }
     return contact;
   }

@@ -12,6 +12,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.ladle.core.LadleException;
 import org.ladle.core.StopSignal;
+import org.ladle.database.Session;
 import org.ladle.view.definition.ViewDefinition;
 
 /** The operations on a group of views. After a failure it can only be closed. */
@@ -24,6 +25,11 @@ public final class Keeper implements AutoCloseable {
     this.log = log;
   }
 
+  /** Whether a schema has a group of this name. The session has an open transaction. */
+  public static boolean isInstalled(Session warehouse, String schema, String group) {
+    return new Ledger(warehouse, schema, group).holdsGroup();
+  }
+
   /** What stands in the way of installing each view, by view. It changes nothing. */
   public Map<String, String> obstacles() {
     site.begin();
@@ -32,6 +38,7 @@ public final class Keeper implements AutoCloseable {
     for (ViewDefinition view : site.group.views()) {
       try {
         installation.statementsFor(view);
+        site.expressions.translate(view);
       } catch (LadleException e) {
         obstacles.put(view.name(), LadleException.describe(e));
         site.warehouse.rollback();
@@ -62,6 +69,7 @@ public final class Keeper implements AutoCloseable {
           Installation installation = new Installation(site, entries);
           installation.requireAllSources();
           List<String> stale = installation.staleSources();
+          site.translateExpressions();
           site.workspace.beginAfresh();
           site.lockLedger();
           List<String> statements = installation.warehouseStatements();
@@ -115,6 +123,7 @@ public final class Keeper implements AutoCloseable {
     site.inTurn(
         entries -> {
           Definitions.requireInstalled(site.plan, entries);
+          site.translateExpressions();
           work.accept(entries);
         });
   }

@@ -4,6 +4,7 @@ import static org.ladle.view.postgres.Site.TEXT;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +19,12 @@ import org.ladle.view.definition.ViewDefinition;
 
 /** One group's rows in the three tables that Ladle keeps in the warehouse's schema. */
 final class Ledger {
+  private static final String VIEWS = "ladle_views";
+  private static final String SOURCES = "ladle_view_sources";
+  static final String POSITIONS = "ladle_view_positions";
+  static final List<String> TABLES =
+      Collections.unmodifiableList(Arrays.asList(VIEWS, SOURCES, POSITIONS));
+
   private static final int FORMAT_VERSION = 1;
 
   /** What is known of one source's capture. */
@@ -70,14 +77,22 @@ final class Ledger {
 
   Ledger(Session session, String schema, String group) {
     this.session = session;
-    this.views = new TableName(schema, "ladle_views");
-    this.sources = new TableName(schema, "ladle_view_sources").sql();
-    this.positions = new TableName(schema, "ladle_view_positions").sql();
+    this.views = new TableName(schema, VIEWS);
+    this.sources = new TableName(schema, SOURCES).sql();
+    this.positions = new TableName(schema, POSITIONS).sql();
     this.group = Sql.literal(group);
   }
 
   boolean exists() {
     return session.catalog().exists(views);
+  }
+
+  /** A ledger that the role may not read holds none of its groups. */
+  boolean holdsGroup() {
+    return exists()
+        && session.holds("has_table_privilege(" + views.regclass() + ", 'SELECT')")
+        && session.holds(
+            "EXISTS (SELECT FROM " + views.sql() + " WHERE group_name = " + group + ")");
   }
 
   List<String> create() {

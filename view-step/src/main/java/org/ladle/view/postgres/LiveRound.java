@@ -88,7 +88,7 @@ final class LiveRound {
     feeds.forEach((name, feed) -> positions.put(name, feed.positionAt(upTo)));
     actions.forEach(Action::apply);
     site.ledger.advance(entries, views, positions);
-    site.warehouse.commit();
+    site.commitViews();
     tally.committed(startNanos, site.workspace);
     commits.accept(tally);
     tally = new Tally();

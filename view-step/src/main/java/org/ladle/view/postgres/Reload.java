@@ -49,10 +49,13 @@ final class Reload {
               entries,
               name,
               new Ledger.SourceEntry(
-                  capture.schema(), capture.signature(), contact.structure, contact.contents));
+                  capture.schema(),
+                  capture.signature(),
+                  contact.structure,
+                  contact.contents + site.expressions.signature()));
         });
     site.ledger.advance(entries, site.group.views(), positions);
-    site.warehouse.commit();
+    site.commitViews();
     tally.committed(startNanos, site.workspace);
     return entries;
   }

@@ -39,6 +39,13 @@ final class Signatures {
     return digest(tables.stream().map(Signatures::captured).collect(toList()));
   }
 
+  /** Empty for no expressions. Their order makes no difference. */
+  static String ofRewordings(List<String> expressions) {
+    return expressions.isEmpty()
+        ? ""
+        : " " + digest(expressions.stream().sorted().collect(toList()));
+  }
+
   /** The warehouse is its cluster's system identifier followed by its database's name. */
   static String captureSchema(String warehouse, String schema, String group, String source) {
     return "ladle_" + digest(Arrays.asList(warehouse, schema, group, source)).substring(0, 12);

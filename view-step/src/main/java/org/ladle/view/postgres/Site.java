@@ -21,19 +21,22 @@ final class Site implements AutoCloseable {
   final Plan plan;
   final Group group;
   final Session warehouse;
+  final Expressions expressions;
   final Workspace workspace;
   final Ledger ledger;
 
   private final StopSignal stop;
   private final Map<String, Session> sessions = new LinkedHashMap<>();
   private final Map<String, String> captureSchemas = new LinkedHashMap<>();
+  private boolean translated;
 
   Site(Plan plan, StopSignal stop) {
     this.plan = plan;
     this.group = plan.group;
     this.stop = stop;
     this.warehouse = Session.open(plan.warehouse, stop);
-    this.workspace = new Workspace(warehouse, group, plan.lockTimeoutSeconds);
+    this.expressions = new Expressions(warehouse, this::conventions);
+    this.workspace = new Workspace(warehouse, group, expressions, plan.lockTimeoutSeconds);
     this.ledger = new Ledger(warehouse, plan.schema, plan.name);
   }
 
@@ -46,6 +49,29 @@ final class Site implements AutoCloseable {
     work.accept(entries);
     warehouse.execute("SELECT pg_advisory_unlock(" + key + ")");
     warehouse.rollback();
+  }
+
+  /** Makes the views' expressions ready, once, in a transaction of its own. */
+  void translateExpressions() {
+    if (!translated) {
+      begin().set("synchronous_commit", "off");
+      group.views().forEach(expressions::translate);
+      warehouse.commit();
+      translated = true;
+    }
+  }
+
+  private Conventions conventions(String source) {
+    Session session = session(source).begin(Session.Mode.SNAPSHOT, plan.lockTimeoutSeconds);
+    Conventions conventions = new Conventions(session, group.tablesOf(source));
+    session.rollback();
+    return conventions;
+  }
+
+  /** Commits rows and positions, if nothing can have kept one of them from being written. */
+  void commitViews() {
+    Interference.refuse(warehouse, plan);
+    warehouse.commit();
   }
 
   /** Until the transaction ends, keeps other groups from creating or dropping the ledger. */
@@ -62,6 +88,7 @@ final class Site implements AutoCloseable {
    * warehouse and group, so that others can share the source, and a failed install is found again.
    */
   Ledger.Entries read() {
+    Interference.refuse(warehouse, plan);
     Ledger.Entries entries = ledger.read();
     for (String source : plan.sources.keySet()) {
       Ledger.SourceEntry known = entries.sources.get(source);
@@ -101,7 +128,7 @@ final class Site implements AutoCloseable {
   }
 
   StoredView stored(ViewDefinition view) {
-    return new StoredView(warehouse, plan.schema, view);
+    return new StoredView(warehouse, plan.schema, view, expressions);
   }
 
   /** Ends every open transaction. */

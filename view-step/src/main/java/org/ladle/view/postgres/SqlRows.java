@@ -54,7 +54,12 @@ final class SqlRows implements Rows<SqlRows> {
                 c -> Columns.slot(table, c.column()) + " AS " + Columns.name(c)),
             workspace.name(table),
             condition,
-            Sql.all(filters, f -> "(" + f.sql(c -> Columns.slot(table, c.column())) + ")"));
+            Sql.all(
+                filters,
+                f ->
+                    "("
+                        + workspace.expressions.sql(f, c -> Columns.slot(table, c.column()))
+                        + ")"));
     return new SqlRows(view, new TreeSet<>(Collections.singleton(alias)), sql, true, true);
   }
 

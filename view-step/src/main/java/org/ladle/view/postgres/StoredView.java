@@ -21,6 +21,7 @@ import org.ladle.view.definition.ViewDefinition;
 final class StoredView {
   private final Session session;
   private final ViewDefinition view;
+  private final Expressions expressions;
   private final TableName table;
   private final List<AliasColumn> keys;
 
@@ -30,8 +31,9 @@ final class StoredView {
   /** What the table calls the same. */
   private final List<String> columns = new ArrayList<>();
 
-  StoredView(Session session, String schema, ViewDefinition view) {
+  StoredView(Session session, String schema, ViewDefinition view, Expressions expressions) {
     this.session = session;
+    this.expressions = expressions;
     this.view = view;
     this.table = table(schema, view.name());
     this.keys = keys(view);
@@ -176,7 +178,7 @@ final class StoredView {
     boolean computes =
         !filters.isEmpty() || !view.outputs().values().stream().allMatch(Term::isColumn);
     List<String> terms = new ArrayList<>();
-    view.outputs().values().forEach(term -> terms.add(term.sql(Columns::name)));
+    view.outputs().values().forEach(term -> terms.add(expressions.sql(term, Columns::name)));
     keys.forEach(key -> terms.add(Columns.name(key)));
     StringBuilder select = new StringBuilder("SELECT n");
     for (int i = 0; i < terms.size(); i++) {
@@ -186,7 +188,7 @@ final class StoredView {
         "%s FROM (%s) r WHERE %s OFFSET 0",
         select,
         signed && computes ? SqlRows.net(rows.sql(), rows.columns()) + " OFFSET 0" : rows.sql(),
-        Sql.all(filters, filter -> "(" + filter.sql(Columns::name) + ")"));
+        Sql.all(filters, filter -> "(" + expressions.sql(filter, Columns::name) + ")"));
   }
 
   private String insert(int load) {

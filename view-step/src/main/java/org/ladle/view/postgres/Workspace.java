@@ -33,6 +33,7 @@ final class Workspace {
     }
   }
 
+  final Expressions expressions;
   private final Session session;
   private final Group group;
   private final int lockTimeoutSeconds;
@@ -42,7 +43,8 @@ final class Workspace {
   private int lastTag;
   private long rowsRead;
 
-  Workspace(Session session, Group group, int lockTimeoutSeconds) {
+  Workspace(Session session, Group group, Expressions expressions, int lockTimeoutSeconds) {
+    this.expressions = expressions;
     this.session = session;
     this.group = group;
     this.lockTimeoutSeconds = lockTimeoutSeconds;

@@ -2,6 +2,7 @@ package org.ladle.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.Assume.assumeFalse;
 import static org.junit.Assume.assumeTrue;
 
 import java.sql.Connection;
@@ -32,6 +33,7 @@ public class SourceConventionsTest {
 
   @Test
   public void caseBlindColumnIsComparedCaseBlind() {
+    assumeIcu();
     rig.a.execute(CASE_BLIND + "CREATE TABLE t (id int PRIMARY KEY, s varchar(9) COLLATE blind)");
 
     givesWhatTheSourceGives(
@@ -44,6 +46,7 @@ public class SourceConventionsTest {
 
   @Test
   public void eachColumnSortsAndChangesCaseByItsOwnCollation() {
+    assumeIcu();
     rig.a.execute(
         """
         CREATE TABLE t (id int PRIMARY KEY, de text COLLATE "de-x-icu", tr text COLLATE "tr-x-icu",
@@ -57,6 +60,16 @@ public class SourceConventionsTest {
         "(2, 'Z', 'i', 'B', 'a'), (3, 'C', 'ı', 'B', 'a')");
 
     assertThat(rig.rows("sweep")).containsExactly("1|İä|b|t|f|f", "3|IB|C|f|t|f");
+  }
+
+  @Test
+  public void bytewiseColumnStaysBytewise() {
+    rig.a.execute("CREATE TABLE t (id int PRIMARY KEY, s text COLLATE \"C\")");
+
+    givesWhatTheSourceGives(
+        "SELECT id, upper(s) AS s FROM a.t WHERE s >= 'a'", "(1, 'B')", "(2, 'bä')");
+
+    assertThat(rig.rows("sweep")).containsExactly("2|Bä");
   }
 
   @Test
@@ -81,6 +94,7 @@ public class SourceConventionsTest {
 
   @Test
   public void collationsThatContradictEachOtherAreRefusedUntilOneIsNamed() {
+    assumeIcu();
     rig.a.execute(
         "CREATE TABLE t (id int, s text COLLATE \"de-x-icu\"); INSERT INTO t VALUES (1, 'a')");
     rig.b.execute(
@@ -99,6 +113,7 @@ public class SourceConventionsTest {
 
   @Test
   public void collationThatTheWarehouseLacksIsRefusedOnlyWhereItMatters() {
+    assumeIcu();
     rig.a.execute(
         "CREATE TABLE t (s text COLLATE \"de-x-icu\"); INSERT INTO t VALUES ('a'), ('b')");
     rig.tap("warehouse", sql -> sql.replace("PROVIDER = icu, LOCALE = 'de'", "LOCALE = 'xx_YY'"));
@@ -183,11 +198,16 @@ public class SourceConventionsTest {
     rig.run("verify");
   }
 
+  private void assumeIcu() {
+    assumeFalse(rig.a.rows("SELECT FROM pg_collation WHERE collname = 'de-x-icu'").isEmpty());
+  }
+
   private static void setZone(TestPostgres source, String zone) {
     source.execute("ALTER DATABASE " + source.database() + " SET TimeZone = '" + zone + "'");
   }
 
   private void inTurkishDatabase(String tables, Runnable test) throws SQLException {
+    assumeIcu();
     assumeTrue(
         "Databases have ICU locales from PostgreSQL 15 on",
         Integer.parseInt(rig.a.value("SHOW server_version_num")) >= 150_000);

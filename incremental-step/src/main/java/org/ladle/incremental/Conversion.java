@@ -1,7 +1,6 @@
 package org.ladle.incremental;
 
 import static org.ladle.incremental.LoadSettings.TEXT;
-import static org.ladle.incremental.value.ValueMessages.VALUES;
 
 import java.util.function.Predicate;
 
@@ -23,7 +22,7 @@ interface Conversion {
   static Conversion only(Predicate<String> fits, Object type) {
     return text -> {
       if (!fits.test(text)) {
-        throw new Unfit(VALUES.get("value.changes", text, type));
+        throw new Unfit(TEXT.get("value.changes", text, type));
       }
       return text;
     };

@@ -25,7 +25,8 @@ final class Deletions {
   }
 
   static void requireRows(Load load, boolean sourceHasRows) {
-    if (!sourceHasRows && !load.plan.deletes.get().allowsEmptySource) {
+    Plan plan = load.plan;
+    if (!sourceHasRows && plan.deletes(Deletes.MISSING) && !plan.deletes.get().allowsEmptySource) {
       throw new LadleException(TEXT.get("deletes.empty_source", load.plan.target.name));
     }
   }

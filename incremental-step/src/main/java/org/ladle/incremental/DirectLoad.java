@@ -1,7 +1,6 @@
 package org.ladle.incremental;
 
 import org.ladle.database.Session;
-import org.ladle.incremental.Choices.Deletes;
 import org.ladle.incremental.Choices.Output;
 
 /** A first load that needs no merge: the source's COPY goes straight into the empty target. */
@@ -52,10 +51,7 @@ final class DirectLoad {
     ddl.indexesOfNewTable().forEach(session::execute);
     Publication.note(load, target);
     target.placeholders.forget();
-    if (load.plan.deletes(Deletes.MISSING)) {
-      Deletions.requireRows(load, load.counts.read > 0);
-    }
-
+    Deletions.requireRows(load, load.counts.read > 0);
     load.counts.inserted = inserted;
     load.outcome.strategy = Outcome.Strategy.DIRECT;
   }

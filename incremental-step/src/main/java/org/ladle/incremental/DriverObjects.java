@@ -1,6 +1,6 @@
 package org.ladle.incremental;
 
-import static org.ladle.incremental.value.ValueMessages.VALUES;
+import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.util.List;
 import java.util.regex.Pattern;
@@ -16,7 +16,7 @@ final class DriverObjects {
   private DriverObjects() {}
 
   static String refusal(Column field) {
-    return VALUES.get("type.unreadable", field.name(), field.type().name());
+    return TEXT.get("type.unreadable", field.name(), field.type().name());
   }
 
   static void requireReadable(List<Column> fields) {
@@ -30,7 +30,7 @@ final class DriverObjects {
   /** An object's text, unless it is only the object's name. */
   static String text(String text) {
     if (JAVA_NAME.matcher(text).matches()) {
-      throw new Conversion.Unfit(VALUES.get("value.java_object", text));
+      throw new Conversion.Unfit(TEXT.get("value.java_object", text));
     }
     return text;
   }

@@ -1,6 +1,6 @@
 package org.ladle.incremental;
 
-import static org.ladle.incremental.value.ValueMessages.VALUES;
+import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.util.Objects;
 import java.util.Optional;
@@ -49,7 +49,7 @@ final class ElementChecks {
     return Optional.of(
         text -> {
           if (FRACTION_OR_CLOCK.matcher(text).find()) {
-            throw new Conversion.Unfit(VALUES.get("value.unverifiable", text, to));
+            throw new Conversion.Unfit(TEXT.get("value.unverifiable", text, to));
           }
           return text;
         });

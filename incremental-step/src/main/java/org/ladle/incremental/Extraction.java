@@ -58,11 +58,8 @@ final class Extraction {
       snapshot.session.set("enable_nestloop", "off");
     }
     Stage stage = new Transfer(load, snapshot, rows(wanted)).stage(rejects);
-    if (chunked
-        && watermark.firstLoad
-        && before.resumeKey.isEmpty()
-        && plan.deletes(Deletes.MISSING)) {
-      Deletions.requireRows(load, load.counts.read > 0);
+    if (chunked && watermark.firstLoad) {
+      Deletions.requireRows(load, before.counts.read + load.counts.read > 0);
     }
     // A row that checksums have compared counts as read, unless it has been read after all.
     load.counts.read += wanted.equals(Source.ALL) ? 0 : sifting.suspects.cleared;

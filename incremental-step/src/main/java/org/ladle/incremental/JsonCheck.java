@@ -1,6 +1,6 @@
 package org.ladle.incremental;
 
-import static org.ladle.incremental.value.ValueMessages.VALUES;
+import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -39,7 +39,7 @@ final class JsonCheck implements Conversion {
       } else if (token.start(2) >= 0
           && !objects.isEmpty()
           && !objects.element().add(unescaped(token.group(1)))) {
-        throw new Unfit(VALUES.get("value.json_key", token.group(1), type));
+        throw new Unfit(TEXT.get("value.json_key", token.group(1), type));
       }
     }
     return text;

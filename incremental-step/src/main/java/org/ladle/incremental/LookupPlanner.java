@@ -95,17 +95,8 @@ final class LookupPlanner {
     if (asOf.isPresent() && !versions.isPresent()) {
       problems.add(LOOKUPS, TEXT.get("lookup.no_history", dimension.name()));
     }
-    boolean numbered =
-        key.get().origin() != Column.Default.NONE
-            || matchColumns.contains(key.get().name())
-            || notes.get(SURROGATE_SEQUENCE.name()).isPresent();
-    if (row.get(ON_MISSING) == OnMissing.INSERT && !numbered) {
-      problems.add(LOOKUPS, TEXT.get("lookup.no_default", key.get().name(), dimension.name()));
-    }
-    Optional<String> sourceId =
-        notes.get(SOURCE_ID_COLUMN.name()).filter(name -> !matchColumns.contains(name));
-    if (row.get(ON_MISSING) == OnMissing.INSERT && sourceId.isPresent()) {
-      problems.add(LOOKUPS, TEXT.get("lookup.needs_source_id", dimension.name(), sourceId.get()));
+    if (row.get(ON_MISSING) == OnMissing.INSERT) {
+      checkPlaceholders(dimension, notes, key.get(), matchColumns);
     }
     Optional<Slot> moment = versions.flatMap(v -> asOf.map(field -> moment(field, v)));
     return Optional.of(
@@ -117,6 +108,23 @@ final class LookupPlanner {
             versions,
             moment,
             row.get(ON_MISSING)));
+  }
+
+  private void checkPlaceholders(
+      Table dimension, TableNotes notes, Column key, List<String> matched) {
+    boolean numbered =
+        key.origin() != Column.Default.NONE
+            || matched.contains(key.name())
+            || notes.get(SURROGATE_SEQUENCE.name()).isPresent();
+    if (!numbered) {
+      problems.add(LOOKUPS, TEXT.get("lookup.no_default", key.name(), dimension.name()));
+    }
+    notes
+        .get(SOURCE_ID_COLUMN.name())
+        .filter(name -> !matched.contains(name))
+        .ifPresent(
+            name ->
+                problems.add(LOOKUPS, TEXT.get("lookup.needs_source_id", dimension.name(), name)));
   }
 
   /** The slots of the business key; none if any is amiss. */

@@ -1,6 +1,6 @@
 package org.ladle.incremental;
 
-import static org.ladle.incremental.value.ValueMessages.VALUES;
+import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -33,7 +33,7 @@ final class NumberConversions {
     return text ->
         mask.read(text)
             .orElseThrow(
-                () -> new Conversion.Unfit(VALUES.get("value.not_number_format", text, mask)))
+                () -> new Conversion.Unfit(TEXT.get("value.not_number_format", text, mask)))
             .toPlainString();
   }
 
@@ -106,7 +106,7 @@ final class NumberConversions {
       if (NOT_FINITE.matcher(text).matches()) {
         return Optional.empty();
       }
-      throw new Conversion.Unfit(VALUES.get("value.not_number", text));
+      throw new Conversion.Unfit(TEXT.get("value.not_number", text));
     }
   }
 }

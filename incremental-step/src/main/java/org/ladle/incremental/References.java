@@ -16,7 +16,6 @@ import org.ladle.database.Sql;
 import org.ladle.database.Table;
 import org.ladle.database.TableName;
 import org.ladle.incremental.Choices.OnReferencedDelete;
-import org.ladle.incremental.rights.VisibleReferences;
 
 /** Deals with the facts that point at rows about to be removed. A dry run only counts them. */
 final class References {

@@ -1,7 +1,6 @@
 package org.ladle.incremental;
 
 import static org.ladle.incremental.LoadSettings.TEXT;
-import static org.ladle.incremental.value.ValueMessages.VALUES;
 
 import java.util.Arrays;
 import java.util.List;
@@ -55,16 +54,16 @@ final class TimeConversions {
         throw new Conversion.Unfit(
             pattern.isPresent()
                 ? TEXT.get("value.not_format", text, format)
-                : VALUES.get("value.not_clock", text));
+                : TEXT.get("value.not_clock", text));
       }
       if (clock.group("day") != null && !NO_DAY.contains(clock.group("day"))) {
-        throw new Conversion.Unfit(VALUES.get("value.loses_day", text, to));
+        throw new Conversion.Unfit(TEXT.get("value.loses_day", text, to));
       }
       String zone = Objects.toString(clock.group("zone"), "");
       if (zone.isEmpty() == to.is("timetz")) {
         throw new Conversion.Unfit(
             zone.isEmpty()
-                ? VALUES.get("value.lacks_zone", text, to)
+                ? TEXT.get("value.lacks_zone", text, to)
                 : TEXT.get("value.loses_zone", text, to));
       }
       if (isFiner(clock.group("rest"), to)) {
@@ -88,7 +87,7 @@ final class TimeConversions {
     }
     int hour = Integer.parseInt(clock.group("hour"));
     if (hour < 0 || hour > 12) {
-      throw new Conversion.Unfit(VALUES.get("value.not_clock", text));
+      throw new Conversion.Unfit(TEXT.get("value.not_clock", text));
     }
     return Integer.toString(hour % 12 + (half.equalsIgnoreCase("pm") ? 12 : 0));
   }

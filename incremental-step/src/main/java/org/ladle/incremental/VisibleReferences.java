@@ -1,4 +1,6 @@
-package org.ladle.incremental.rights;
+package org.ladle.incremental;
+
+import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.util.Arrays;
 import java.util.HashSet;
@@ -7,7 +9,6 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.ladle.core.LadleException;
-import org.ladle.core.Messages;
 import org.ladle.database.Session;
 import org.ladle.database.TableName;
 
@@ -15,8 +16,7 @@ import org.ladle.database.TableName;
  * A foreign key that cascades acts on all facts, whatever the session may see. So rows are removed
  * only where it sees all such keys, and all their facts.
  */
-public final class VisibleReferences {
-  private static final Messages TEXT = Messages.of(VisibleReferences.class);
+final class VisibleReferences {
 
   /** On all databases, each of these shows every foreign key, in MySQL and in MariaDB. */
   private static final List<String> SHOWING =
@@ -36,7 +36,7 @@ public final class VisibleReferences {
    *
    * @throws LadleException with the right to grant, if that could touch facts which are not seen
    */
-  public static void require(Session session, TableName target) {
+  static void require(Session session, TableName target) {
     if (session.dialect().isPostgres()) {
       refuseRowSecurity(session, target);
       refuseKeysToRelatives(session, target);
@@ -48,7 +48,7 @@ public final class VisibleReferences {
   }
 
   /** The same for facts that point at the table without a foreign key, which would be orphans. */
-  public static void requireFacts(Session session, TableName target, TableName facts) {
+  static void requireFacts(Session session, TableName target, TableName facts) {
     if (session.dialect().isPostgres()
         && session.holds("row_security_active(" + facts.regclass() + ")")) {
       throw new LadleException(TEXT.get("references.row_security", target, facts));

@@ -27,6 +27,7 @@ final class Extraction {
     this.snapshot = snapshot;
     this.source = snapshot.source;
     this.watermark = new Watermark(load, target, snapshot);
+    outcome.comparedAllKeys = watermark.firstLoad;
   }
 
   /**

@@ -49,11 +49,11 @@ final class FactLookup {
 
   /** The lookups of a fact table whose columns still hold keys of this dimension. */
   static List<FactLookup> between(Session session, TableName facts, Table dimension) {
+    List<FactLookup> lookups = new ArrayList<>();
     if (!session.catalog().exists(facts)) {
-      return Collections.emptyList();
+      return lookups;
     }
     Table table = session.catalog().table(facts);
-    List<FactLookup> lookups = new ArrayList<>();
     TableNotes.read(session, facts)
         .under(TableNotes.LOOKUP)
         .forEach(

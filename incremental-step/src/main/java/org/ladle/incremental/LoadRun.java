@@ -141,7 +141,7 @@ final class LoadRun {
       outcome.watermarkTo = outcome.watermarkFrom;
       outcome.rowsBehind = Optional.empty();
     }
-    outcome.comparedAllKeys =
+    outcome.comparedAllKeys |=
         plan.deletes(Deletes.MISSING) && outcome.strategy != Outcome.Strategy.CHUNKS;
     if (dry) {
       outcome.strategy = Outcome.Strategy.DRY_RUN;

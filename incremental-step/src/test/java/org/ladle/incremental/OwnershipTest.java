@@ -93,6 +93,15 @@ public class OwnershipTest extends LoaderTestBase {
   }
 
   @Test
+  public void loadIntoAnEmptiedTargetTakesOver() {
+    load(OTHER);
+    DWH.execute("TRUNCATE t");
+    load();
+    source("DELETE FROM t WHERE id = 1");
+    assertThat(load(DELETING).get("deleted")).isEqualTo(1);
+  }
+
+  @Test
   public void statementInTheErrorRetiresTheOtherLoad() {
     load(DELETING);
     String message = catchThrowable(() -> load(OTHER, DELETING)).getMessage();

@@ -48,6 +48,13 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- After its successor, which has a class of the same name. -->
+      <groupId>mysql</groupId>
+      <artifactId>mysql-connector-java</artifactId>
+      <version>5.1.49</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <version>2.3.232</version>

@@ -24,13 +24,22 @@ public interface Catalog {
   /** The schema in which a table without one would be created. */
   Optional<String> currentSchema();
 
-  /** The schema of this name; without a name, the current one. */
+  /** The schema that the host's connection names for tables without one. */
+  Optional<String> preferredSchema();
+
+  /** The schema of this name; without a name, the preferred one, or else the current one. */
   default Optional<String> schema(Optional<String> name) {
-    return name.isPresent() ? Names.find(name.get(), schemas()) : currentSchema();
+    Optional<String> meant = name.isPresent() ? name : preferredSchema();
+    return meant.isPresent() ? Names.find(meant.get(), schemas()) : currentSchema();
   }
 
-  /** The tables and views of a schema; without one, those that a bare name finds. */
-  List<TableName> tables(Optional<String> schema);
+  /** The tables and views of a schema that a setting names, or of the preferred one. */
+  default List<TableName> tables(Optional<String> schema) {
+    return tablesInSql(schema.isPresent() ? schema : preferredSchema());
+  }
+
+  /** The tables and views of a schema; without one, those that a bare name finds in a statement. */
+  List<TableName> tablesInSql(Optional<String> schema);
 
   /** The table or view that a user means by these names. */
   default Optional<Table> find(Optional<String> schema, String name) {
@@ -46,8 +55,12 @@ public interface Catalog {
   /** The columns of a query's result. The query is planned, but gives no row. */
   List<Column> describe(String query);
 
-  /** The zone in which the server's own clients write zone-less times. */
-  ZoneId serverZone();
+  ServerZone zone();
+
+  /** The {@link #zone}, or the best guess at it. */
+  default ZoneId serverZone() {
+    return zone().id();
+  }
 
   /** The foreign keys that start or end at a table. Only targets have to know them. */
   default List<ForeignKey> foreignKeys(TableName table) {

@@ -38,7 +38,7 @@ public final class CopyWriter {
     if (refusal != null) {
       throw refusal;
     }
-    return session.call(copy::endCopy);
+    return session.endCopy(copy);
   }
 
   private void flush() {

@@ -3,6 +3,7 @@ package org.ladle.database;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -98,9 +99,18 @@ public abstract class Dialect {
 
   abstract Catalog catalog(Session session);
 
-  abstract void prepare(Connection connection) throws SQLException;
+  /** Sets a new session up, outside a transaction, and notes with its loan how to undo that. */
+  abstract void prepare(Session session) throws SQLException;
 
   abstract void begin(Session session, Session.Mode mode, int lockTimeoutSeconds);
+
+  /** Tells the server the transaction's zone, where it is the server that converts times. */
+  void useZone(Session session, ZoneId zone) {}
+
+  /** What to execute for a statement to arrive as it is. */
+  String sendable(Statement statement, String sql) throws SQLException {
+    return sql;
+  }
 
   abstract long copyOut(
       Session session, String query, List<ColumnType> types, Consumer<byte[]> lines)
@@ -108,6 +118,9 @@ public abstract class Dialect {
 
   /** Ends what the connection is doing; it is called from another thread. */
   abstract void cancel(Connection connection, @Nullable Statement running) throws SQLException;
+
+  /** Ends a wait that the driver's {@code abort} would not; it is called from another thread. */
+  void unblock(Connection connection) throws SQLException {}
 
   /** The failure's SQLSTATE as PostgreSQL would give it, as far as Ladle acts on it. */
   String state(SQLException failure) {

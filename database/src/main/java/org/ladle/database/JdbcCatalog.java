@@ -5,8 +5,6 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -68,15 +66,20 @@ class JdbcCatalog implements Catalog {
   }
 
   @Override
+  public Optional<String> preferredSchema() {
+    return session.preferredSchema();
+  }
+
+  @Override
   public Optional<String> currentSchema() {
     return Optional.of(
         session.call(() -> Optional.ofNullable(session.connection().getSchema())).orElse(""));
   }
 
   @Override
-  public List<TableName> tables(Optional<String> schema) {
+  public List<TableName> tablesInSql(Optional<String> schema) {
     List<TableName> tables = new ArrayList<>();
-    Optional<String> found = schema(schema);
+    Optional<String> found = schema.isPresent() ? schema(schema) : currentSchema();
     if (found.isPresent()) {
       // The schema is a pattern to the driver, so it may list too much.
       list(
@@ -129,8 +132,8 @@ class JdbcCatalog implements Catalog {
 
   /** These databases keep no zone of their own that a client could ask for. */
   @Override
-  public ZoneId serverZone() {
-    return ZoneOffset.UTC;
+  public ServerZone zone() {
+    return ServerZone.UNKNOWN;
   }
 
   private List<Column> columns(String noRows, boolean ofTable) {

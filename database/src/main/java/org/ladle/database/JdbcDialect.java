@@ -115,10 +115,18 @@ class JdbcDialect extends Dialect {
   }
 
   @Override
-  void prepare(Connection connection) throws SQLException {
-    // There this level reads one snapshot. Elsewhere it would lock the source's writers out.
-    if (isOracle() || isH2()) {
+  void prepare(Session session) throws SQLException {
+    Connection connection = session.connection();
+    if (readsOneSnapshot()) {
+      int usual = connection.getTransactionIsolation();
+      session.link().loan.atReturn(() -> connection.setTransactionIsolation(usual));
       connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
+    }
+    if (isSqlServer()) {
+      session.atClose("SET LOCK_TIMEOUT " + session.number("SELECT @@LOCK_TIMEOUT"));
+    } else if (isH2()) {
+      session.atClose("SET LOCK_TIMEOUT " + session.number("SELECT LOCK_TIMEOUT()"));
+      session.atClose("SET LAZY_QUERY_EXECUTION FALSE");
     }
   }
 
@@ -141,9 +149,9 @@ class JdbcDialect extends Dialect {
   final long copyOut(Session session, String query, List<ColumnType> types, Consumer<byte[]> lines)
       throws SQLException {
     // If the consumer throws, the statement stays open: closing it would first read all its rows.
-    Statement statement = session.statement();
+    Statement statement = session.link().statement();
     statement.setFetchSize(fetchSize());
-    ResultSet rows = statement.executeQuery(query);
+    ResultSet rows = statement.executeQuery(sendable(statement, query));
     CopyLine line = new CopyLine();
     long count = 0;
     while (rows.next()) {

@@ -1,12 +1,11 @@
 package org.ladle.database;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** The catalog of MySQL and MariaDB, whose databases are what others call schemas. */
 final class MySqlCatalog extends JdbcCatalog {
@@ -49,8 +49,8 @@ final class MySqlCatalog extends JdbcCatalog {
   }
 
   @Override
-  public List<TableName> tables(Optional<String> schema) {
-    String found = schema(schema).orElse("");
+  public List<TableName> tablesInSql(Optional<String> schema) {
+    String found = (schema.isPresent() ? schema(schema) : currentSchema()).orElse("");
     return session.query(
         "SELECT table_name FROM information_schema.tables WHERE table_type <> 'TEMPORARY' AND table_schema = "
             + dialect.literal(found)
@@ -138,17 +138,25 @@ final class MySqlCatalog extends JdbcCatalog {
         });
   }
 
-  /** A zone that the server takes from its system has no name there, so its offset stands in. */
   @Override
-  public ZoneId serverZone() {
-    String name = session.text("SELECT @@global.time_zone").orElse("");
-    if (name.contains("/") && ZoneId.getAvailableZoneIds().contains(name)) {
-      return ZoneId.of(name);
-    }
-    return ZoneOffset.ofTotalSeconds(
-        (int)
-            session.number(
-                "SELECT TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), CONVERT_TZ(UTC_TIMESTAMP(), '+00:00', @@global.time_zone))"));
+  public ServerZone zone() {
+    return ServerZone.of(said("SELECT @@global.time_zone"), this::offsets);
+  }
+
+  /** No function gives a series, and recursion is limited, so the samples are counted by digits. */
+  private List<Integer> offsets() {
+    String digits =
+        IntStream.range(0, 10)
+            .mapToObj(digit -> "SELECT " + digit + " AS n")
+            .collect(joining(" UNION ALL ", "(", ")"));
+    return session.query(
+        String.format(
+            "SELECT TIMESTAMPDIFF(SECOND, t, CONVERT_TZ(t, '+00:00', @@global.time_zone)) FROM"
+                + " (SELECT TIMESTAMPADD(SECOND, %s + n * %s, CAST('1970-01-01' AS DATETIME)) AS t FROM"
+                + " (SELECT a.n + 10 * b.n + 100 * c.n + 1000 * d.n AS n FROM %3$s a, %3$s b, %3$s c, %3$s d) numbers"
+                + " WHERE n < %4$s) samples ORDER BY t",
+            ServerZone.FIRST_SAMPLE, ServerZone.SAMPLE_STEP, digits, ServerZone.SAMPLES),
+        row -> row.getInt(1));
   }
 
   /** Text gets a collation that tells all different keys apart. */

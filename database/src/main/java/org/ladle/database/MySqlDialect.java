@@ -5,6 +5,7 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 import org.ladle.database.ColumnType.Family;
@@ -17,6 +18,8 @@ final class MySqlDialect extends JdbcDialect {
 
   final boolean isMariaDb;
   private final boolean hasMariaDbDriver;
+  private boolean sendsUnicode = true;
+  private Backend backend = Backend.UNKNOWN;
 
   MySqlDialect(DatabaseMetaData database) throws SQLException {
     super(database);
@@ -32,9 +35,10 @@ final class MySqlDialect extends JdbcDialect {
   /** What a backslash means depends on the session's mode, so text with one goes in hex. */
   @Override
   public String literal(String text) {
-    if (text.indexOf('\\') < 0) {
-      return super.literal(text);
-    }
+    return text.indexOf('\\') < 0 ? super.literal(text) : inHex(text);
+  }
+
+  private static String inHex(String text) {
     return "_utf8mb4 X'" + Hex.encode(text.getBytes(StandardCharsets.UTF_8)).substring(2) + "'";
   }
 
@@ -79,11 +83,60 @@ final class MySqlDialect extends JdbcDialect {
   }
 
   @Override
-  void prepare(Connection connection) {}
+  void prepare(Session session) {
+    backend = backend(session);
+    session.link().runsOn(backend);
+    MySqlSettings.keep(session);
+    if (!session.holds(
+        "@@character_set_client = 'utf8mb4' AND @@character_set_connection = 'utf8mb4'")) {
+      session.execute(
+          "SET SESSION character_set_client = utf8mb4, character_set_connection = utf8mb4");
+    }
+    sendsUnicode = session.holds("HEX('\uD83D\uDE00') = 'F09F9880'");
+    if (!sendsUnicode) {
+      session.atClose("DEALLOCATE PREPARE ladle_sql");
+      session.atClose("PREPARE ladle_sql FROM 'DO 0'");
+      session.atClose("SET @ladle_sql = NULL");
+    }
+  }
+
+  /** Numbers start again with the server, so the client's host and port must agree too. */
+  private Backend backend(Session session) {
+    String sessions = " FROM information_schema.processlist WHERE id = ";
+    return session.read(
+        "SELECT id, host" + sessions + "CONNECTION_ID()",
+        row -> {
+          if (!row.next()) {
+            return Backend.UNKNOWN;
+          }
+          String found = sessions + row.getLong(1) + " AND host = " + literal(row.getString(2));
+          return new Backend(
+              "SELECT 1"
+                  + found
+                  + " AND command <> 'Sleep' AND coalesce(state, '') NOT IN"
+                  + " ('Reading from net', 'Writing to net', 'Receiving from client', 'Sending to client')",
+              "SELECT concat('KILL ', id)" + found);
+        });
+  }
+
+  /**
+   * Connector/J 5.1 encodes statements in the server's default character set, and puts "?" for what
+   * that lacks. In hex, names and users' SQL arrive as well as values.
+   */
+  @Override
+  String sendable(Statement statement, String sql) throws SQLException {
+    if (sendsUnicode || StandardCharsets.US_ASCII.newEncoder().canEncode(sql)) {
+      return sql;
+    }
+    statement.execute("SET @ladle_sql = " + inHex(sql));
+    statement.execute("PREPARE ladle_sql FROM @ladle_sql");
+    return "EXECUTE ladle_sql";
+  }
 
   @Override
   void begin(Session session, Session.Mode mode, int lockTimeoutSeconds) {
     boolean writes = mode == Session.Mode.WRITE;
+    session.link().runsOn(backend);
     session.execute(
         String.format(
             "SET SESSION time_zone = '+00:00', net_write_timeout = 86400, lock_wait_timeout = %1$s, innodb_lock_wait_timeout = %1$s%2$s",
@@ -91,8 +144,8 @@ final class MySqlDialect extends JdbcDialect {
     session.execute(
         "SET SESSION TRANSACTION ISOLATION LEVEL "
             + (writes ? "READ COMMITTED" : "REPEATABLE READ"));
-    session.execute(
-        writes ? "START TRANSACTION" : "START TRANSACTION WITH CONSISTENT SNAPSHOT, READ ONLY");
+    // The first read takes the snapshot, once its tables can no longer be truncated or swapped.
+    session.execute(writes ? "START TRANSACTION" : "START TRANSACTION READ ONLY");
   }
 
   @Override
@@ -120,6 +173,13 @@ final class MySqlDialect extends JdbcDialect {
           .orElse(text);
     }
     return type.name().equals("float4") ? Float.toString((float) Double.parseDouble(text)) : text;
+  }
+
+  @Override
+  void unblock(Connection connection) throws SQLException {
+    if (hasMariaDbDriver) {
+      MariaDbSocket.close(connection);
+    }
   }
 
   @Override

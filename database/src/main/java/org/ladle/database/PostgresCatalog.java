@@ -3,13 +3,10 @@ package org.ladle.database;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import org.ladle.core.Names;
 
 /** PostgreSQL's catalog. */
 final class PostgresCatalog implements Catalog {
@@ -60,12 +57,17 @@ final class PostgresCatalog implements Catalog {
   }
 
   @Override
+  public Optional<String> preferredSchema() {
+    return session.preferredSchema();
+  }
+
+  @Override
   public Optional<String> currentSchema() {
     return session.text("SELECT current_schema()");
   }
 
   @Override
-  public List<TableName> tables(Optional<String> schema) {
+  public List<TableName> tablesInSql(Optional<String> schema) {
     String where =
         schema.isPresent()
             ? "n.nspname = " + Sql.literal(schema(schema).orElse(""))
@@ -185,24 +187,35 @@ final class PostgresCatalog implements Catalog {
 
   /**
    * The driver replaces the session's zone by the JVM's, so it is taken from the database's
-   * settings, else from the configuration file where the role may read that, else from the zone of
-   * the server's log.
+   * settings, else from the configuration file where the role may read that. The zone of the
+   * server's log is only a guess.
    */
   @Override
-  public ZoneId serverZone() {
-    String name = zoneName();
-    return Names.find(name, ZoneId.getAvailableZoneIds())
-        .map(ZoneId::of)
-        .orElseGet(() -> presentOffset(name));
+  public ServerZone zone() {
+    return zoneName()
+        .map(this::zone)
+        .orElseGet(() -> zone(session.text("SHOW log_timezone").orElse("UTC")).asGuess());
   }
 
-  private ZoneId presentOffset(String zone) {
+  private ServerZone zone(String setting) {
+    return ServerZone.of(setting, () -> offsets(setting));
+  }
+
+  private List<Integer> offsets(String zone) {
+    session.savepoint();
     session.set("TimeZone", zone);
-    return ZoneOffset.ofTotalSeconds(
-        (int) session.number("SELECT extract(timezone FROM now())::int"));
+    List<Integer> offsets =
+        session.query(
+            String.format(
+                "SELECT extract(timezone FROM to_timestamp(%s + n * %s))::int"
+                    + " FROM generate_series(0::bigint, %s - 1) n ORDER BY n",
+                ServerZone.FIRST_SAMPLE, ServerZone.SAMPLE_STEP, ServerZone.SAMPLES),
+            row -> row.getInt(1));
+    session.undoToSavepoint();
+    return offsets;
   }
 
-  private String zoneName() {
+  private Optional<String> zoneName() {
     Optional<String> zone =
         session.text(
             "SELECT substr(s, 10) FROM pg_db_role_setting, unnest(setconfig) s"
@@ -218,7 +231,7 @@ final class PostgresCatalog implements Catalog {
               "SELECT setting FROM pg_file_settings WHERE name ILIKE 'timezone'"
                   + " ORDER BY seqno DESC");
     }
-    return zone.orElseGet(() -> session.text("SHOW log_timezone").orElse("UTC"));
+    return zone;
   }
 
   private List<Column> columns(TableName table) {

@@ -12,18 +12,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.ladle.core.LadleException;
 import org.ladle.core.Messages;
 import org.ladle.core.StopSignal;
 import org.ladle.core.StoppedException;
 import org.ladle.core.step.Connector;
+import org.postgresql.copy.CopyIn;
 
 /**
  * A connection of Ladle's own, for one thread at a time. All work happens between {@link #begin}
  * and {@link #commit} or {@link #rollback}. Statements are sent as written: {@code ?} and JDBC
  * escapes mean nothing. A stop cancels the running statement, which then throws {@link
- * StoppedException}; other failures are {@link DatabaseException}s.
+ * StoppedException}; other failures, and a long {@link Silence}, are {@link DatabaseException}s.
  */
 public final class Session implements AutoCloseable {
   /** What a transaction sees and may do. */
@@ -50,55 +50,56 @@ public final class Session implements AutoCloseable {
 
   private static final String BINARY = " (FORMAT binary)";
 
-  private final String name;
+  private final Link link;
   private final Connection connection;
   private final Dialect dialect;
-  private final StopSignal stop;
-  private final Watchdog watchdog = new Watchdog();
-  private volatile @Nullable Statement running;
+  private final Optional<String> preferredSchema;
+  private Runnable afterCopy = () -> {};
   private ZoneId zone = ZoneOffset.UTC;
   private long zeroDates;
   private int savepoints;
 
-  private Session(String name, Connection connection, StopSignal stop) throws SQLException {
-    this.name = name;
-    this.connection = connection;
-    this.stop = stop;
-    try {
-      dialect = Dialect.of(connection);
-      dialect.prepare(connection);
-      connection.setAutoCommit(false);
-    } catch (SQLException e) {
-      connection.close();
-      throw e;
-    }
+  private Session(Link link, Optional<String> preferredSchema) {
+    this.link = link;
+    this.connection = link.connection;
+    this.dialect = link.dialect;
+    this.preferredSchema = preferredSchema;
   }
 
-  /** Connects, and refuses anything but PostgreSQL by name. */
+  /** Connects, and refuses anything but PostgreSQL by name. Names go by the search path. */
   public static Session open(Connector connector, StopSignal stop) {
-    Session session = openAny(connector, stop);
+    Session session = connect(connector, Optional.empty(), stop);
     if (!session.dialect.isPostgres()) {
       session.close();
       throw new LadleException(
-          TEXT.get("connect.unsupported", session.name, session.dialect.product()));
+          TEXT.get("connect.unsupported", session.name(), session.dialect.product()));
     }
     return session;
   }
 
-  /** Connects to a database of any kind. */
+  /** Connects to a database of any kind. Its catalog follows the connector's preferred schema. */
   public static Session openAny(Connector connector, StopSignal stop) {
+    return connect(connector, connector.preferredSchema(), stop);
+  }
+
+  private static Session connect(Connector connector, Optional<String> schema, StopSignal stop) {
+    Session session = new Session(Link.open(connector, stop), schema);
     try {
-      Session session = new Session(connector.name(), Connecting.open(connector, stop), stop);
-      if (stop != StopSignal.NEVER) {
-        session.watchdog.watch(session, stop);
-      }
+      session.run(session::prepare);
       return session;
-    } catch (SQLException e) {
-      throw new DatabaseException(
-          TEXT.get("connect.failed", connector.name(), LadleException.describe(e)),
-          String.valueOf(e.getSQLState()),
-          e);
+    } catch (RuntimeException e) {
+      session.close();
+      throw e;
     }
+  }
+
+  private void prepare() throws SQLException {
+    boolean autoCommit = connection.getAutoCommit();
+    link.loan.atReturn(() -> connection.setAutoCommit(autoCommit));
+    connection.setAutoCommit(true);
+    dialect.prepare(this);
+    LostBackends.end(link.connector, this);
+    connection.setAutoCommit(false);
   }
 
   public Dialect dialect() {
@@ -111,7 +112,7 @@ public final class Session implements AutoCloseable {
 
   /** The name of the host's connection. */
   public String name() {
-    return name;
+    return link.connector.name();
   }
 
   /** See {@link Catalog#address}. */
@@ -123,6 +124,8 @@ public final class Session implements AutoCloseable {
   public Session begin(Mode mode, int lockTimeoutSeconds) {
     zone = ZoneOffset.UTC;
     savepoints = 0;
+    link.refusesRowSecurity(false);
+    afterCopy = () -> {};
     dialect.begin(this, mode, lockTimeoutSeconds);
     return this;
   }
@@ -130,17 +133,31 @@ public final class Session implements AutoCloseable {
   /** Makes zoned times be written in this zone, and in PostgreSQL zone-less ones be read in it. */
   public void useZone(ZoneId other) {
     zone = other;
-    String id = other.getId();
-    if (other instanceof ZoneOffset) {
-      // PostgreSQL reads an offset's sign the other way round.
-      id =
-          other.equals(ZoneOffset.UTC)
-              ? "UTC"
-              : "<LOC>" + (id.startsWith("+") ? "-" : "+") + id.substring(1);
-    }
+    dialect.useZone(this, other);
+  }
+
+  /** Changes a MySQL session's database until it closes. */
+  public void useDatabase(String schema) {
+    MySqlSettings.use(this, schema);
+  }
+
+  /**
+   * In PostgreSQL, whether a policy that would hide rows from the role fails the statement instead,
+   * until the transaction ends.
+   */
+  public void refuseRowSecurity(boolean refuse) {
     if (dialect.isPostgres()) {
-      set("TimeZone", id);
+      link.refusesRowSecurity(refuse);
+      set("row_security", refuse ? "off" : "on");
     }
+  }
+
+  /**
+   * Notes the statement that removes what would outlast the transaction, such as MySQL's temporary
+   * tables. The connection may be a pool's. It runs once, however the session ends.
+   */
+  public void atClose(String sql) {
+    link.loan.atReturn(sql, dialect);
   }
 
   /** How many of MySQL's zero dates have been read as NULL since this was last asked. */
@@ -171,8 +188,8 @@ public final class Session implements AutoCloseable {
   public long update(String sql) {
     return call(
         () -> {
-          try (Statement statement = statement()) {
-            statement.execute(sql);
+          try (Statement statement = link.statement()) {
+            statement.execute(dialect.sendable(statement, sql));
             return (long) Math.max(0, statement.getUpdateCount());
           }
         });
@@ -195,8 +212,8 @@ public final class Session implements AutoCloseable {
   <T> T read(String sql, RowReader<T> reader) {
     return call(
         () -> {
-          try (Statement statement = statement();
-              ResultSet result = statement.executeQuery(sql)) {
+          try (Statement statement = link.statement();
+              ResultSet result = statement.executeQuery(dialect.sendable(statement, sql))) {
             return reader.read(result);
           }
         });
@@ -224,7 +241,7 @@ public final class Session implements AutoCloseable {
    * @param types those of the query's columns, which it selects as {@link Dialect#readable} says
    */
   public long copyOut(String query, List<ColumnType> types, Consumer<byte[]> lines) {
-    return call(() -> dialect.copyOut(this, query, types, lines));
+    return copy(() -> dialect.copyOut(this, query, types, link.aside(lines)));
   }
 
   /** The same for PostgreSQL, which needs no types. */
@@ -234,7 +251,19 @@ public final class Session implements AutoCloseable {
 
   /** Streams a PostgreSQL query's rows as the pieces of COPY's binary format, and counts them. */
   public long copyBinaryOut(String query, Consumer<byte[]> pieces) {
-    return call(() -> PostgresDialect.copy(this, query, BINARY, pieces));
+    return copy(() -> PostgresDialect.copy(this, query, BINARY, link.aside(pieces)));
+  }
+
+  private long copy(Call<Long> copy) {
+    long count =
+        call(
+            () -> {
+              link.amidRows(true);
+              return copy.call();
+            });
+    link.amidRows(false);
+    afterCopy.run();
+    return count;
   }
 
   /** Starts a COPY in text format into {@code table (columns)}, given as SQL. */
@@ -249,7 +278,15 @@ public final class Session implements AutoCloseable {
 
   private CopyWriter startCopy(String tableAndColumns, String options) {
     String copy = "COPY " + tableAndColumns + " FROM STDIN" + options;
-    return new CopyWriter(this, call(() -> PostgresDialect.copyApi(connection).copyIn(copy)));
+    CopyIn started = call(() -> PostgresDialect.copyApi(connection).copyIn(copy));
+    link.amidRows(true);
+    return new CopyWriter(this, started);
+  }
+
+  long endCopy(CopyIn copy) {
+    long count = call(copy::endCopy);
+    link.amidRows(false);
+    return count;
   }
 
   /**
@@ -288,48 +325,37 @@ public final class Session implements AutoCloseable {
 
   /** Commits, unless the transformation has been stopped. */
   public void commit() {
-    watchdog.committing(true);
-    try {
-      stop.throwIfStopped();
-      connection.commit();
-    } catch (SQLException e) {
-      throw failure(e);
-    } finally {
-      watchdog.committing(false);
-    }
+    link.commit();
   }
 
   public void rollback() {
     run(connection::rollback);
+    link.runsOn(Backend.UNKNOWN);
   }
 
-  /** Ends the connection, whatever it is doing. The server rolls back what is open. */
+  /**
+   * Undoes what is open and gives the connection back, or ends it if it is in the midst of work.
+   */
   @Override
   public void close() {
-    watchdog.release();
-    try {
-      Statement last = running;
-      if (dialect.isMySql() && last != null && !last.isClosed()) {
-        // Its drivers would first read the rest of an abandoned result.
-        connection.abort(Runnable::run);
-      }
-      connection.close();
-    } catch (SQLException alreadyBroken) {
-      // There is nothing left to release.
-    }
+    link.close();
   }
 
-  Statement statement() throws SQLException {
-    Statement statement = connection.createStatement();
-    running = statement;
-    if (!(dialect instanceof SqliteDialect)) {
-      statement.setEscapeProcessing(false);
-    }
-    return statement;
+  Link link() {
+    return link;
   }
 
   Connection connection() {
     return connection;
+  }
+
+  Optional<String> preferredSchema() {
+    return preferredSchema;
+  }
+
+  /** Has a check follow each streamed read of this transaction. */
+  void afterEachCopy(Runnable check) {
+    afterCopy = check;
   }
 
   ZoneId zone() {
@@ -338,14 +364,6 @@ public final class Session implements AutoCloseable {
 
   void countZeroDate() {
     zeroDates++;
-  }
-
-  void cancel() {
-    try {
-      dialect.cancel(connection, running);
-    } catch (SQLException alreadyEnded) {
-      // The watchdog ends the connection itself if this has not helped.
-    }
   }
 
   interface Action {
@@ -361,18 +379,6 @@ public final class Session implements AutoCloseable {
   }
 
   <T> T call(Call<T> call) {
-    stop.throwIfStopped();
-    try {
-      return call.call();
-    } catch (SQLException e) {
-      stop.throwIfStopped();
-      throw failure(e);
-    }
-  }
-
-  private DatabaseException failure(SQLException e) {
-    String state = dialect.state(e);
-    String key = state.equals("55P03") ? "statement.lock_timeout" : "statement.failed";
-    return new DatabaseException(TEXT.get(key, name, LadleException.describe(e)), state, e);
+    return link.call(call);
   }
 }

@@ -50,6 +50,11 @@ final class SqliteDialect extends JdbcDialect {
   }
 
   @Override
+  void prepare(Session session) {
+    session.atClose("PRAGMA busy_timeout = " + session.number("PRAGMA busy_timeout"));
+  }
+
+  @Override
   void begin(Session session, Session.Mode mode, int lockTimeoutSeconds) {
     session.execute("PRAGMA busy_timeout = " + 1000L * lockTimeoutSeconds);
   }

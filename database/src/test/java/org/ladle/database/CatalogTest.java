@@ -2,6 +2,8 @@ package org.ladle.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
+import java.time.zone.ZoneRules;
 import java.util.List;
 import java.util.Optional;
 import org.junit.AfterClass;
@@ -82,6 +84,19 @@ public class CatalogTest {
       other.execute("ALTER DATABASE " + other.database() + " SET TimeZone = 'Asia/Tokyo'");
       try (Session session = Session.open(other, StopSignal.NEVER)) {
         assertThat(session.catalog().serverZone()).hasToString("Asia/Tokyo");
+      }
+    }
+  }
+
+  @Test
+  public void serverZoneThatHasNoKnownNameKeepsItsSummerTime() {
+    try (TestPostgres other = new TestPostgres("other")) {
+      other.execute(
+          "ALTER DATABASE " + other.database() + " SET TimeZone = 'CET-1CEST,M3.5.0,M10.5.0/3'");
+      try (Session session = Session.open(other, StopSignal.NEVER)) {
+        ZoneRules rules = session.catalog().serverZone().getRules();
+        assertThat(rules.getOffset(Instant.parse("2024-07-01T00:00:00Z"))).hasToString("+02:00");
+        assertThat(rules.getOffset(Instant.parse("2024-12-01T00:00:00Z"))).hasToString("+01:00");
       }
     }
   }

@@ -22,6 +22,7 @@ public final class Relay implements AutoCloseable {
   private final AtomicReference<String> trigger = new AtomicReference<>();
   private volatile boolean wholly;
   private volatile boolean down;
+  private volatile boolean givenUp;
 
   public Relay(int serverPort) {
     this.serverPort = serverPort;
@@ -38,13 +39,15 @@ public final class Relay implements AutoCloseable {
     trigger.set(text);
   }
 
-  /** The same, and from then on also each new connection, until {@link #mend}. */
+  /** The same, and from then on also each new connection, until it is mended. */
   public void goDownAt(String text) {
     wholly = true;
     silenceAt(text);
   }
 
-  public void mend() {
+  /** Waits until a client has closed its silenced connection, and lets new ones pass again. */
+  public void mendWhenGivenUp() {
+    Waiting.until("the client has given up", () -> givenUp);
     down = false;
   }
 
@@ -74,13 +77,14 @@ public final class Relay implements AutoCloseable {
           down = wholly;
           silent.set(true);
         }
-        if (silent.get()) {
-          break;
+        if (!silent.get()) {
+          to.getOutputStream().write(buffer, 0, size);
         }
-        to.getOutputStream().write(buffer, 0, size);
       }
     } finally {
-      if (!silent.get()) {
+      if (silent.get()) {
+        givenUp = true;
+      } else {
         to.close();
       }
     }

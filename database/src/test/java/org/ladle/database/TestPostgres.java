@@ -118,7 +118,7 @@ public final class TestPostgres implements Connector, AutoCloseable {
     return rows(
         """
         SELECT 'session ' || state || ': ' || query FROM pg_stat_activity
-          WHERE datname = current_database() AND application_name = 'step'
+          WHERE datname = current_database() AND application_name LIKE 'step%'
         UNION ALL SELECT 'table ' || relname FROM pg_class WHERE relpersistence = 't'
         UNION ALL SELECT 'lock ' || objid FROM pg_locks JOIN pg_database d ON d.oid = database
           WHERE datname = current_database() AND locktype = 'advisory'

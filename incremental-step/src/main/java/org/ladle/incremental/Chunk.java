@@ -2,9 +2,12 @@ package org.ladle.incremental;
 
 import static java.util.stream.Collectors.toList;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.ladle.database.Column;
+import org.ladle.database.ColumnType;
+import org.ladle.database.Dialect;
 import org.ladle.database.Sql;
 
 /** One range of keys of a first load. Rows with NULL in the key go with the last. */
@@ -15,14 +18,16 @@ final class Chunk {
   final List<String> lastKey;
 
   Chunk(Snapshot snapshot, List<Column> key, List<String> after, int rows) {
-    String whole = Sql.all(key, column -> column.sql() + " IS NOT NULL");
+    Dialect dialect = snapshot.session.dialect();
+    String whole = Sql.all(key, column -> "NOT (" + dialect.isUnset(column) + ")");
     String ahead = after.isEmpty() ? whole : whole + " AND " + compare(key, ">", ">", after);
-    String order =
-        " ORDER BY " + Sql.list(key, Column::sql) + snapshot.session.dialect().rowAfter(rows - 1);
-    lastKey =
+    String order = " ORDER BY " + Sql.list(key, Column::sql) + dialect.rowAfter(rows - 1);
+    List<String> found =
         snapshot.first(key, snapshot.source.from(ahead) + order).stream()
             .map(String::valueOf)
             .collect(toList());
+    // A key that its own text does not reach, such as MySQL's float, would come up for ever.
+    lastKey = found.equals(after) ? Collections.emptyList() : found;
     condition =
         lastKey.isEmpty()
             ? "(" + ahead + " OR NOT " + whole + ")"
@@ -34,7 +39,7 @@ final class Chunk {
       List<Column> key, String strictly, String operator, List<String> values) {
     List<String> literals =
         IntStream.range(0, key.size())
-            .mapToObj(i -> key.get(i).type().literal(values.get(i)))
+            .mapToObj(i -> literal(key.get(i).type(), values.get(i)))
             .collect(toList());
     if (key.get(0).type().dialect().isPostgres()) {
       return "("
@@ -54,5 +59,12 @@ final class Chunk {
               key.get(i).sql(), strictly, literals.get(i), condition);
     }
     return condition;
+  }
+
+  /** Where types are only hints, a time is the text that was stored, in whatever spelling. */
+  private static String literal(ColumnType type, String value) {
+    return type.family().isCalendar() && !type.dialect().enforcesTypes()
+        ? type.dialect().literal(value)
+        : type.literal(value);
   }
 }

@@ -50,9 +50,8 @@ final class InputRun {
                   + target.relation()
                   + " WHERE "
                   + target.filter.map(Sql::enclosed).orElse("true");
-          from =
-              Watermark.lower(
-                  from, Watermark.newest(session, column.get(), rows, snapshot), snapshot);
+          OptionalLong newest = Watermark.newest(session, column.get(), rows, snapshot);
+          from = newest.isPresent() ? OptionalLong.of(snapshot.behind(newest.getAsLong())) : newest;
         }
       }
       String condition = snapshot.condition(from);

@@ -58,9 +58,10 @@ final class Inspection implements AutoCloseable {
   Optional<Table> table(Session session, Optional<String> schema, String name, Declared setting) {
     Optional<Table> table = session.catalog().find(schema, name);
     if (!table.isPresent()) {
+      Optional<String> meant = schema.isPresent() ? schema : session.catalog().preferredSchema();
       problems.add(
           setting,
-          TEXT.get("table.missing", schema.map(s -> s + ".").orElse("") + name, session.name()));
+          TEXT.get("table.missing", meant.map(s -> s + ".").orElse("") + name, session.name()));
     }
     return table;
   }

@@ -26,7 +26,8 @@ import org.ladle.database.TableName;
 
 /**
  * The statements for MySQL and MariaDB. MariaDB joins by index only, so temporary tables get one on
- * their key. Locks and temporary tables end with the session, which serves one transaction.
+ * their key. Locks and temporary tables last until the session closes, which serves one
+ * transaction.
  */
 final class MySqlStatements extends Statements {
   /** An InnoDB index takes 16 columns and 3,072 bytes, and a character up to four of those. */
@@ -41,18 +42,25 @@ final class MySqlStatements extends Statements {
 
   @Override
   void begin(Session session, TableName target) {
-    session.execute("USE " + target.quote(target.schema()));
+    session.useDatabase(target.schema());
   }
 
   @Override
   void lock(Session session, TableName table, boolean exclusive) {
-    if (!session.holds("GET_LOCK('ladle " + OwnTables.lockId(table) + "', @@lock_wait_timeout)")) {
+    String name = "'ladle " + OwnTables.lockId(table) + "'";
+    session.atClose("DO RELEASE_LOCK(" + name + ")");
+    // A lock that is taken twice would have to be released twice.
+    if (!session.holds(
+        String.format(
+            "IF(IS_USED_LOCK(%1$s) <=> CONNECTION_ID(), 1, GET_LOCK(%1$s, @@lock_wait_timeout))",
+            name))) {
       throw new LadleException(TEXT.get("run.lock_timeout", table));
     }
   }
 
   @Override
   void createTemporary(Session session, String table, String columns, List<Slot> keys) {
+    session.atClose(drop(table));
     session.execute(
         "CREATE TEMPORARY TABLE "
             + table
@@ -65,9 +73,14 @@ final class MySqlStatements extends Statements {
 
   @Override
   long materialize(Session session, String table, String query, List<Slot> keys) {
-    session.execute("DROP TEMPORARY TABLE IF EXISTS " + table);
+    session.atClose(drop(table));
+    session.execute(drop(table));
     return session.update(
         "CREATE TEMPORARY TABLE " + table + " (" + index(keys) + ") ENGINE = InnoDB " + query);
+  }
+
+  private static String drop(String table) {
+    return "DROP TEMPORARY TABLE IF EXISTS " + table;
   }
 
   /** The index on the keys, or on the row number where there are none. */

@@ -9,6 +9,7 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.time.zone.ZoneOffsetTransition;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.ladle.database.ColumnType;
 import org.ladle.database.ColumnType.Family;
@@ -25,12 +26,23 @@ final class Scale {
   /** Earlier times, and -infinity, give no watermark, so that arithmetic stays in range. */
   private static final long EARLIEST = micros(LocalDateTime.of(1000, 1, 1, 0, 0));
 
+  private static final ZoneId EASTERNMOST = ZoneOffset.ofHours(14);
+
   final ColumnType type;
   private final ZoneId zone;
 
+  /** Whether the stamps may be of any zone. */
+  final boolean inAnyZone;
+
   Scale(ColumnType type, ZoneId zone) {
+    this(type, zone, true);
+  }
+
+  Scale(ColumnType type, ZoneId zone, boolean zoneIsKnown) {
+    boolean zoned = type.family() == Family.TIMESTAMPTZ;
     this.type = type;
-    this.zone = type.family() == Family.TIMESTAMPTZ ? ZoneOffset.UTC : zone;
+    this.zone = zoned ? ZoneOffset.UTC : zone;
+    inAnyZone = !zoneIsKnown && !zoned && type.family().isCalendar();
   }
 
   static boolean suits(ColumnType type) {
@@ -80,12 +92,17 @@ final class Scale {
   /** The condition for a value that may become a watermark: one that is not in the future. */
   String plausible(String column, Instant now) {
     String low = literal(isTime() ? EARLIEST : Long.MIN_VALUE / 2);
-    return column + " BETWEEN " + low + " AND " + literal(isTime() ? at(now) : Long.MAX_VALUE);
+    return column + " BETWEEN " + low + " AND " + literal(isTime() ? highest(now) : Long.MAX_VALUE);
   }
 
   /** What a row would be stamped with at this instant. */
   long at(Instant instant) {
-    return micros(LocalDateTime.ofInstant(instant, zone));
+    return at(instant, zone);
+  }
+
+  /** The most that a row can be stamped with at this instant. */
+  long highest(Instant instant) {
+    return at(instant, inAnyZone ? EASTERNMOST : zone);
   }
 
   /**
@@ -93,14 +110,41 @@ final class Scale {
    * clocks are put back, that is more than the time between the two.
    */
   long reach(Instant since, Instant now) {
-    long lowest = at(since);
+    return at(now) - lowest(since, now, zone);
+  }
+
+  /**
+   * The lowest stamp that can still come, if rows are stamped from {@code since} on. The source may
+   * be a copy that lags, so the same span also counts back from its newest stamp.
+   */
+  long behind(long newest, Instant since, Instant now) {
+    Duration span = Duration.between(since, now);
+    LocalDateTime wall = EPOCH.plus(newest, ChronoUnit.MICROS);
+    Stream<ZoneId> zones =
+        inAnyZone ? ZoneId.getAvailableZoneIds().stream().map(ZoneId::of) : Stream.of(zone);
+    return zones
+        .mapToLong(
+            each -> {
+              Instant stamped = wall.atZone(each).toInstant();
+              return Math.min(lowest(since, now, each), lowest(stamped.minus(span), stamped, each));
+            })
+        .reduce(micros(wall.minus(span)), Math::min);
+  }
+
+  /** The lowest that a zone's clock shows from {@code since} until a day after {@code now}. */
+  private static long lowest(Instant since, Instant now, ZoneId zone) {
+    long lowest = at(since, zone);
     Instant horizon = now.plus(Duration.ofDays(1));
     ZoneOffsetTransition change = zone.getRules().nextTransition(since);
     while (change != null && change.getInstant().isBefore(horizon)) {
       lowest = Math.min(lowest, micros(change.getDateTimeAfter()));
       change = zone.getRules().nextTransition(change.getInstant());
     }
-    return at(now) - lowest;
+    return lowest;
+  }
+
+  private static long at(Instant instant, ZoneId zone) {
+    return micros(LocalDateTime.ofInstant(instant, zone));
   }
 
   private static long micros(LocalDateTime time) {

@@ -19,9 +19,10 @@ import org.ladle.core.LadleException;
 import org.ladle.core.step.RunContext;
 import org.ladle.database.Column;
 import org.ladle.database.ColumnType;
+import org.ladle.database.ServerZone;
 import org.ladle.database.Session;
 import org.ladle.database.Sql;
-import org.ladle.database.Table;
+import org.ladle.database.TableFiles;
 
 /** The source at one moment. Everything that a run reads comes from it. */
 final class Snapshot implements AutoCloseable {
@@ -34,7 +35,7 @@ final class Snapshot implements AutoCloseable {
   final Source source;
   final Session session;
 
-  /** The source's clock just after the snapshot was taken. */
+  /** The source's clock as the snapshot was taken. */
   final Instant now;
 
   private final RunContext context;
@@ -46,27 +47,28 @@ final class Snapshot implements AutoCloseable {
     this.source = source;
     this.session = session;
     this.context = context;
-    session.begin(Session.Mode.SNAPSHOT, source.lockTimeoutSeconds);
-    if (!session.dialect().isPostgres()) {
-      session.useZone(source.zone);
+    begin();
+    if (session.dialect().isPostgres()) {
+      open = Optional.of(new OpenTransactions(session));
+      now =
+          TableFiles.pin(
+              session,
+              source.from(Source.ALL),
+              () -> {
+                begin();
+                return OpenTransactions.instant(session, "SELECT clock_timestamp()");
+              });
+    } else {
       open = Optional.empty();
+      // In MySQL this waits for the tables and holds them, and comes before the snapshot.
+      session.execute("SELECT 1" + source.from(Source.NONE));
       now = Instant.now();
-      return;
     }
-    open = Optional.of(new OpenTransactions(session));
-    session.rollback();
+  }
+
+  private void begin() {
     session.begin(Session.Mode.SNAPSHOT, source.lockTimeoutSeconds).useZone(source.zone);
-    // To an older snapshot, a table that has been truncated and filled again looks empty.
-    source
-        .incoming
-        .table
-        .filter(Table::isTable)
-        .ifPresent(
-            table ->
-                session.attempt(
-                    () -> session.execute("LOCK " + table.name().sql() + " IN ACCESS SHARE MODE"),
-                    "42501"));
-    now = OpenTransactions.instant(session, "SELECT clock_timestamp()");
+    session.refuseRowSecurity(!source.allowsRowSecurity);
   }
 
   static Snapshot take(Source source, RunContext context) {
@@ -124,7 +126,7 @@ final class Snapshot implements AutoCloseable {
     String value = source.dialect.comparable(field);
     String future =
         scale.isTime()
-            ? value + " > " + scale.literal(scale.at(now.plus(FUTURE_TOLERANCE)))
+            ? value + " > " + scale.literal(scale.highest(now.plus(FUTURE_TOLERANCE)))
             : Source.NONE;
     String plausible = scale.plausible(value, now);
     String rows = source.from(condition(from));
@@ -159,32 +161,44 @@ final class Snapshot implements AutoCloseable {
               field.name(),
               example(future, keyFields, field).orElse("")));
     }
-    return newest.isPresent() ? OptionalLong.of(newest.getAsLong() - reach(scale)) : from;
+    if (!newest.isPresent()) {
+      return from;
+    }
+    logBlindSpots(scale);
+    return OptionalLong.of(behind(newest.getAsLong()));
+  }
+
+  /** The lowest value that a row can have which the source commits after one of this value. */
+  long behind(long newest) {
+    Scale scale = source.scale().get();
+    OptionalLong amount = source.lookBack.amount;
+    if (!scale.isTime()) {
+      return newest - amount.orElse(0);
+    }
+    Instant start = amount.isPresent() ? now : open.map(known -> known.since).orElse(now);
+    return scale.behind(newest, start.minusSeconds(lookBackSeconds()), now);
   }
 
   /** How far to look back where nothing is known of the transactions that were open. */
   long blindReach(Scale scale) {
-    return reachFrom(now, scale);
+    return scale.isTime()
+        ? scale.reach(now.minusSeconds(lookBackSeconds()), now)
+        : source.lookBack.amount.orElse(0);
   }
 
-  private long reach(Scale scale) {
-    if (source.lookBack.amount.isPresent()) {
-      return blindReach(scale);
-    }
+  private long lookBackSeconds() {
+    return source.lookBack.amount.orElse(LEAST_LOOK_BACK.getSeconds());
+  }
+
+  private void logBlindSpots(Scale scale) {
     Optional<String> blindSpot =
         open.map(known -> known.blindSpot).orElse(Optional.of("look_back.blind.product"));
-    blindSpot.ifPresent(
-        reason ->
-            context.log(TEXT.get("look_back.blind", TEXT.get(reason, source.dialect.product()))));
-    return reachFrom(open.map(known -> known.since).orElse(now), scale);
-  }
-
-  private long reachFrom(Instant start, Scale scale) {
-    OptionalLong amount = source.lookBack.amount;
-    if (!scale.isTime()) {
-      return amount.orElse(0);
+    if (blindSpot.isPresent() && !source.lookBack.amount.isPresent()) {
+      context.log(TEXT.get("look_back.blind", TEXT.get(blindSpot.get(), source.dialect.product())));
     }
-    return scale.reach(start.minusSeconds(amount.orElse(LEAST_LOOK_BACK.getSeconds())), now);
+    if (scale.inAnyZone) {
+      context.log(ServerZone.unknownToWatermark(session.name(), source.watermark.get().name()));
+    }
   }
 
   /** One row that meets a condition, by its key and one more field. */

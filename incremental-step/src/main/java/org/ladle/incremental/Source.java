@@ -1,6 +1,7 @@
 package org.ladle.incremental;
 
 import static java.util.stream.Collectors.toList;
+import static org.ladle.incremental.LoadSettings.ALLOW_ROW_SECURITY;
 import static org.ladle.incremental.LoadSettings.DETECT;
 import static org.ladle.incremental.LoadSettings.LOCK_TIMEOUT_SECONDS;
 import static org.ladle.incremental.LoadSettings.LOOK_BACK;
@@ -34,6 +35,7 @@ import org.ladle.database.Column;
 import org.ladle.database.ColumnType;
 import org.ladle.database.ColumnType.Family;
 import org.ladle.database.Dialect;
+import org.ladle.database.ServerZone;
 import org.ladle.database.Session;
 import org.ladle.database.Sql;
 import org.ladle.database.Table;
@@ -52,6 +54,11 @@ final class Source {
   final Dialect dialect;
   final Incoming incoming;
   final ZoneId zone;
+
+  /** Whether the zone is more than a guess. */
+  final boolean knowsZone;
+
+  final boolean allowsRowSecurity;
   final Detect detect;
   final LookBack lookBack;
   final int lockTimeoutSeconds;
@@ -84,7 +91,11 @@ final class Source {
     dialect = session.dialect();
     address = session.address();
     searchPath = session.catalog().searchPath();
-    zone = settings.find(SOURCE_TIME_ZONE).orElseGet(() -> session.catalog().serverZone());
+    ServerZone stated =
+        settings.find(SOURCE_TIME_ZONE).map(ServerZone::of).orElseGet(session.catalog()::zone);
+    zone = stated.id();
+    knowsZone = stated.isKnown();
+    allowsRowSecurity = settings.get(ALLOW_ROW_SECURITY);
     detect = settings.get(DETECT);
     lookBack = settings.get(LOOK_BACK);
     lockTimeoutSeconds = settings.get(LOCK_TIMEOUT_SECONDS);
@@ -147,6 +158,7 @@ final class Source {
             ? SOURCE_FILTER
             : incoming.table.isPresent() ? SOURCE_TABLE : SOURCE_QUERY;
     if (inspection.accepts(session, rows, () -> session.execute("SELECT 1" + from(NONE)))) {
+      inspection.accepts(session, ALLOW_ROW_SECURITY, () -> checkRowSecurity(session));
       period.ifPresent(
           p ->
               inspection.accepts(
@@ -170,6 +182,29 @@ final class Source {
             TEXT.get("timestamp.type", field.name(), field.type()));
       } else if (!field.type().family().isCalendar() && !lookBack.amount.isPresent()) {
         problems.add(LOOK_BACK, TEXT.get("look_back.integer", field.name()));
+      }
+    }
+  }
+
+  /** The session may be the target's too, which policies are to bind as they do. */
+  private void checkRowSecurity(Session session) {
+    if (!allowsRowSecurity && dialect.isPostgres()) {
+      session.refuseRowSecurity(true);
+      session.execute("SELECT 1" + from(NONE));
+      session.refuseRowSecurity(false);
+    }
+  }
+
+  /** Refuses the slots whose values would depend on a zone that is only guessed. */
+  void checkZone(List<Slot> slots, Problems problems) {
+    for (Slot slot : slots) {
+      Family to = slot.column.type().family();
+      if (!knowsZone
+          && slot.crossesZones()
+          && (to.isCalendar() || to == Family.TIME)
+          && incoming.find(slot.label()).isPresent()) {
+        problems.add(
+            SOURCE_TIME_ZONE, ServerZone.unknownToConversion(connector.name(), slot.label()));
       }
     }
   }
@@ -204,7 +239,7 @@ final class Source {
   Optional<Scale> scale() {
     return watermark
         .filter(any -> detect == Detect.TIMESTAMP)
-        .map(field -> new Scale(field.type(), zone));
+        .map(field -> new Scale(field.type(), zone, knowsZone));
   }
 
   /** The column from which a slot is filled, directly or over a hop. */
@@ -246,7 +281,8 @@ final class Source {
         origin(),
         filter.map(condition -> searchPath + "\n" + condition).orElse(""),
         watermark.map(field -> field.name() + " " + field.type().sql()).orElse(""),
-        zone.getId());
+        zone.getId(),
+        allowsRowSecurity ? "visible rows" : "all rows");
   }
 
   /** The fields by which a message names a row. */

@@ -44,4 +44,20 @@ public class MySqlSourceTest extends SourceContract {
     src.execute("INSERT INTO t VALUES (7, concat('a', char(0)), '10:00')");
     assertThatThrownBy(this::run).hasMessageContainingAll("id=7", "Column \"v\"", "U+0000");
   }
+
+  @Test
+  public void chunksEndWhereAKeysTextIsNotItsValue() {
+    src.execute(
+        "ALTER TABLE t ADD f float; INSERT INTO t (id, f) VALUES (1, 0.1), (2, 0.2), (3, 0.3)");
+    DWH.execute("ALTER TABLE t ADD f real");
+    inChunks("f", 1);
+    assertThat(t()).hasSize(3);
+  }
+
+  @Test
+  public void chunksTakeAZeroDateInTheKeyForNull() {
+    src.execute(
+        "SET sql_mode = ''; INSERT INTO t VALUES (1, 'a', '0000-00-00'), (2, 'b', '09:00'), (3, 'c', '10:00')");
+    assertThat(inChunks("ts", 1).counts()).isEqualTo("inserted=3");
+  }
 }

@@ -133,7 +133,7 @@ public class SoakTest {
       case ENDED_SESSION -> {
         TestPostgres database = atSource ? servers.site.source : servers.site.target;
         String ending =
-            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'step'";
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name LIKE 'step%'";
         yield database.rows(ending).isEmpty() ? Fate.LOST : Fate.PASS;
       }
       case CRASH -> {

@@ -3,6 +3,7 @@ package org.ladle.incremental;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import org.junit.Before;
 import org.junit.Test;
@@ -26,6 +27,19 @@ public abstract class SourceContract extends LoaderTestBase {
 
   Summary run(String... settings) {
     return summary(src.serve(loader(settings)).run());
+  }
+
+  /** A first load in chunks of a key, which fails if it takes far more than its rows need. */
+  Summary inChunks(String key, int rows) {
+    AtomicInteger chunks = new AtomicInteger();
+    Db counted =
+        Intercept.statements(
+            src,
+            sql ->
+                assertThat(chunks.addAndGet(sql.contains("OFFSET") ? 1 : 0))
+                    .as("chunks")
+                    .isLessThan(20));
+    return summary(counted.serve(loader(keys(key), "chunk_rows=" + rows)).run());
   }
 
   /** Loads one row of these columns into a new table, twice and under two zones, and gives it. */

@@ -14,7 +14,7 @@ public class SourceIdentityTest extends LoaderTestBase {
     "source_kind=query", "source_table=", "source_query=SELECT * FROM t"
   };
   private static final String TWO_SCHEMAS =
-      "CREATE SCHEMA a; CREATE TABLE a.t (id int, v varchar(9), ts timestamp); INSERT INTO a.t VALUES (1, 'a', '10:00'); "
+      "CREATE SCHEMA a; CREATE TABLE a.t (id int, v varchar(9), ts timestamp); INSERT INTO a.t VALUES (0, 'old', '01:00'), (1, 'a', '10:00'); "
           + "CREATE SCHEMA b; CREATE TABLE b.t (id int, v varchar(9), ts timestamp); INSERT INTO b.t VALUES (2, 'b', '06:00')";
 
   @Before
@@ -81,7 +81,7 @@ public class SourceIdentityTest extends LoaderTestBase {
   private static void assertReadInFull(Db first, Db second) {
     first.serve(loader(QUERY)).run();
     assertThat(summary(second.serve(loader(QUERY)).run()).text("watermark_from")).isNull();
-    assertThat(t()).containsExactly("1|a|10:00", "2|b|06:00");
+    assertThat(t()).containsExactly("0|old|01:00", "1|a|10:00", "2|b|06:00");
   }
 
   private static void assertKeepsItsWatermark(Db first, Db second) {

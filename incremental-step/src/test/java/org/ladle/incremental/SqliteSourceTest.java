@@ -47,4 +47,12 @@ public class SqliteSourceTest extends SourceContract {
       assertThatThrownBy(this::run).hasMessageContainingAll("id=7", "Column \"ts\"");
     }
   }
+
+  @Test
+  public void chunksOfATimestampKeyEndWhateverItsSpelling() {
+    src.execute(
+        "INSERT INTO t VALUES (1, 'a', '2024-05-01T06:00'), (2, 'b', '2024-05-01T07:00:00.500'), (3, 'c', '2024-05-01T08:00:00'), "
+            + "(4, 'd', '09:00'), (5, 'e', '2024-05-01T10:00'), (6, 'f', NULL)");
+    assertThat(inChunks("ts", 2).counts()).isEqualTo("inserted=6");
+  }
 }

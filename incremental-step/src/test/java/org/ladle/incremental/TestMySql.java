@@ -5,17 +5,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.JarURLConnection;
 import java.net.ServerSocket;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Driver;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.Assume;
+import org.ladle.database.Waiting;
 
 /**
  * The one MariaDB of this JVM, on loopback, if it is installed. With -Dladle.mysql=FOLDER it is the
@@ -23,7 +29,12 @@ import org.junit.Assume;
  */
 final class TestMySql {
   private static final String MYSQL = System.getProperty("ladle.mysql", "");
+
+  /** The zone of the server's system. Its own is UTC unless a test changes that. */
+  static final String SYSTEM_ZONE = "Europe/Berlin";
+
   private static int port;
+  private static Driver oldDriver;
 
   private TestMySql() {}
 
@@ -62,6 +73,29 @@ final class TestMySql {
   static Db via(String name, int otherPort) {
     return Db.at(
         name, url(otherPort, name) + "&sslMode=" + (MYSQL.isEmpty() ? "disable" : "DISABLED"));
+  }
+
+  /** A database through Connector/J 5.1, which needs a class loader apart from its successor's. */
+  static Db withOldDriver(String name, String database) {
+    return withOldDriver(name, database, port());
+  }
+
+  static synchronized Db withOldDriver(String name, String database, int port) {
+    if (oldDriver == null) {
+      oldDriver = Waiting.get(TestMySql::loadOldDriver);
+    }
+    String url = "jdbc:mysql://127.0.0.1:" + port + "/" + database + "?user=root&useSSL=false";
+    return new Db(name, () -> oldDriver.connect(url, new Properties()));
+  }
+
+  private static Driver loadOldDriver() throws IOException, ReflectiveOperationException {
+    URL member = TestMySql.class.getResource("/com/mysql/jdbc/ConnectionImpl.class");
+    URL[] jar = {((JarURLConnection) member.openConnection()).getJarFileURL()};
+    return new URLClassLoader(jar, ClassLoader.getPlatformClassLoader())
+        .loadClass("com.mysql.jdbc.NonRegisteringDriver")
+        .asSubclass(Driver.class)
+        .getConstructor()
+        .newInstance();
   }
 
   private static String url(String database) {
@@ -140,9 +174,8 @@ final class TestMySql {
     List<String> command = new ArrayList<>(List.of(program.toString()));
     command.addAll(common);
     command.addAll(List.of(more));
-    return new ProcessBuilder(command)
-        .redirectErrorStream(true)
-        .redirectOutput(folder.resolve("log").toFile())
-        .start();
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().put("TZ", SYSTEM_ZONE);
+    return builder.redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
   }
 }

@@ -50,11 +50,13 @@ public class WatermarkTest extends LoaderTestBase {
         .isEqualTo(first.text("watermark_to"))
         .startsWith("2024-05-01 09:4");
     assertThat(target("SELECT status, inserted, format_version FROM ladle_runs ORDER BY run_id"))
-        .containsExactly("loaded|3|1", "loaded|1|1");
+        .containsExactly("loaded|3|2", "loaded|1|2");
   }
 
   @Test
   public void case03RowCommittedLateIsLoadedByTheNextRun() throws Exception {
+    source("INSERT INTO t VALUES (0, 'old', '10:00')");
+    load();
     try (Connection early = SRC.open()) {
       early.setAutoCommit(false);
       // The stamp takes up the fixed part of the reach, so only the measured part can cover it.
@@ -64,16 +66,16 @@ public class WatermarkTest extends LoaderTestBase {
               "INSERT INTO t VALUES (1, 'early', now() AT TIME ZONE 'UTC' - interval '15 minutes')");
       source("SELECT pg_sleep(0.5)");
       source("INSERT INTO t VALUES (2, 'later', clock_timestamp())");
-      assertThat(load().counts()).isEqualTo("inserted=1");
+      assertThat(load().get("inserted")).isEqualTo(1);
       early.commit();
     }
     load();
-    assertThat(target("SELECT v FROM t ORDER BY id")).containsExactly("early", "later");
+    assertThat(target("SELECT v FROM t ORDER BY id")).containsExactly("old", "early", "later");
   }
 
   @Test
   public void rowStampedBeforeItsTransactionBeganIsLoaded() {
-    source("INSERT INTO t VALUES (1, 'a', '10:00')");
+    source("INSERT INTO t VALUES (0, 'old', '01:00'), (1, 'a', '10:00')");
     load();
     source("INSERT INTO t VALUES (2, 'b', '09:59:55'), (3, 'c', '09:45')");
     assertThat(load().get("inserted")).isEqualTo(2);
@@ -160,12 +162,11 @@ public class WatermarkTest extends LoaderTestBase {
   }
 
   @Test
-  public void targetFilledByOthersIsTakenUpFromItsHighestTimestamp() {
+  public void firstRunReadsEverythingWhateverOthersHavePutIntoTheTarget() {
     source("INSERT INTO t VALUES (1, 'a', '06:00'), (2, 'b', '10:00'), (3, 'c', '09:50')");
     DWH.execute("INSERT INTO t VALUES (2, 'b', '2024-05-01 10:00')");
-    Summary run = load();
-    assertThat(run.text("watermark_from")).isEqualTo("2024-05-01 09:45:00");
-    assertThat(t()).containsExactly("2|b|10:00", "3|c|09:50");
+    assertThat(load().text("watermark_from")).isNull();
+    assertThat(t()).containsExactly("1|a|06:00", "2|b|10:00", "3|c|09:50");
   }
 
   @Test
@@ -179,7 +180,7 @@ public class WatermarkTest extends LoaderTestBase {
 
   @Test
   public void scopesHaveAWatermarkEach() {
-    source("INSERT INTO t VALUES (1, 'eu', '10:00'), (2, 'us', '06:00')");
+    source("INSERT INTO t VALUES (1, 'eu', '10:00'), (2, 'us', '06:00'), (5, 'us', '02:00')");
     String[] eu = {"source_filter=v = 'eu'", "target_filter=v = 'eu'"};
     String[] us = {"source_filter=v = 'us'", "target_filter=t.v = 'us'"};
     load(eu);
@@ -191,7 +192,7 @@ public class WatermarkTest extends LoaderTestBase {
 
   @Test
   public void raisedLookBackActsAtOnce() {
-    source("INSERT INTO t VALUES (1, 'a', '10:00')");
+    source("INSERT INTO t VALUES (0, 'old', '01:00'), (1, 'a', '10:00')");
     load("look_back=0");
     source("INSERT INTO t VALUES (2, 'b', '09:30')");
     assertThat(load("look_back=0").get("inserted")).isZero();

@@ -182,6 +182,21 @@ public class SourceConventionsTest {
     assertThat(rig.maintain().emitted).isEmpty();
   }
 
+  @Test
+  public void timeWithoutAZoneIsRefusedInANewViewWhereTheRoleCannotSeeTheZone() {
+    Released.group(rig).b.execute("ALTER DATABASE " + rig.b.database() + " RESET TimeZone");
+    rig.tap("b", sql -> sql.replace("has_table_privilege('pg_file_settings', 'SELECT')", "false"));
+    rig.install();
+    assertThat(rig.rows("sales")).hasSize(3);
+    String sql = "SELECT id FROM b.orders WHERE total <> '1' AND placed > ";
+
+    assertThatThrownBy(rig.view("new", sql + "'2024-03-02'")::install)
+        .hasMessageContainingAll("placed > '2024-03-02'", "does not tell its zone", "offset");
+
+    rig.view("new", sql + "'2024-03-02 00:00+00'").install();
+    assertThat(rig.rows("new")).containsExactly("11", "13");
+  }
+
   /** Under each algorithm: after a load, after changes, and to verify. */
   private void givesWhatTheSourceGives(String sql, String firstRows, String laterRows) {
     List<String> algorithms = List.of("nested_sweep", "sweep", "strobe");

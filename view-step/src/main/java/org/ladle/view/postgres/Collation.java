@@ -68,6 +68,7 @@ final class Collation {
   /** Creates those two, unless the session has them. */
   void createTemporary(Session session) {
     if (session.holds("to_regtype('" + temporaryName() + "') IS NULL")) {
+      session.atClose("DROP COLLATION IF EXISTS " + temporaryName() + " CASCADE");
       session.execute("CREATE COLLATION " + temporaryName() + " (" + options + ")");
       session.execute(String.format("CREATE DOMAIN %s AS text COLLATE %1$s", temporaryName()));
     }

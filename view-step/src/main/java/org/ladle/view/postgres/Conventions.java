@@ -1,10 +1,10 @@
 package org.ladle.view.postgres;
 
-import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.ladle.database.ServerZone;
 import org.ladle.database.Session;
 import org.ladle.view.definition.AliasColumn;
 import org.ladle.view.definition.SourceTable;
@@ -14,7 +14,7 @@ final class Conventions {
   /** The database's own. */
   final Collation collation;
 
-  final ZoneId zone;
+  final ServerZone zone;
 
   /** For each table, by the name of each column that has one. */
   private final Map<SourceTable, Map<String, Collation>> columns = new HashMap<>();
@@ -22,7 +22,7 @@ final class Conventions {
   /** The session has an open transaction. */
   Conventions(Session source, List<SourceTable> tables) {
     collation = Collation.ofDatabase(source);
-    zone = source.catalog().serverZone();
+    zone = source.catalog().zone();
     for (SourceTable table : tables) {
       Map<String, Collation> byName = new HashMap<>();
       source.query(

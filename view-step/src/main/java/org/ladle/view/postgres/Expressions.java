@@ -22,8 +22,12 @@ final class Expressions {
     this.readSource = readSource;
   }
 
-  /** Makes a view's expressions ready. They hold once the warehouse's transaction has committed. */
-  void translate(ViewDefinition view) {
+  /**
+   * Makes a view's expressions ready. They hold once the warehouse's transaction has committed.
+   *
+   * @param isNew whether it is yet to be installed, and so may not rest on a guess at a zone
+   */
+  void translate(ViewDefinition view, boolean isNew) {
     List<Term<AliasColumn>> terms = new ArrayList<>(view.filters());
     view.outputs().values().stream().filter(term -> !term.isColumn()).forEach(terms::add);
     if (terms.isEmpty()) {
@@ -39,6 +43,9 @@ final class Expressions {
               view,
               term,
               table -> sources.computeIfAbsent(table.source(), readSource));
+      if (isNew) {
+        translation.refuseGuessedZone();
+      }
       if (translation.reword()) {
         reworded.put(term, translation);
       }

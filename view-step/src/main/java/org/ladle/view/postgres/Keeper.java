@@ -33,12 +33,14 @@ public final class Keeper implements AutoCloseable {
   /** What stands in the way of installing each view, by view. It changes nothing. */
   public Map<String, String> obstacles() {
     site.begin();
-    Installation installation = new Installation(site, site.read());
+    Ledger.Entries entries = site.read();
+    Installation installation = new Installation(site, entries);
     Map<String, String> obstacles = new LinkedHashMap<>();
     for (ViewDefinition view : site.group.views()) {
       try {
         installation.statementsFor(view);
-        site.expressions.translate(view);
+        String signature = Signatures.ofView(site.group, view);
+        site.expressions.translate(view, !signature.equals(entries.definitions.get(view.name())));
       } catch (LadleException e) {
         obstacles.put(view.name(), LadleException.describe(e));
         site.warehouse.rollback();

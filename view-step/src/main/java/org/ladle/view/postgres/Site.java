@@ -43,6 +43,11 @@ final class Site implements AutoCloseable {
   /** Does work on the group while no other run does, given what the ledger then holds. */
   void inTurn(Consumer<Ledger.Entries> work) {
     long key = Signatures.lockKey(plan.schema, plan.name);
+    warehouse.atClose(
+        String.format(
+            "SELECT pg_advisory_unlock(%s) FROM pg_locks WHERE locktype = 'advisory'"
+                + " AND pid = pg_backend_pid() AND (classid::bigint << 32 | objid::bigint) = %1$s",
+            key));
     begin().execute("SELECT pg_advisory_lock(" + key + ")");
     Ledger.Entries entries = read();
     warehouse.rollback();
@@ -55,7 +60,7 @@ final class Site implements AutoCloseable {
   void translateExpressions() {
     if (!translated) {
       begin().set("synchronous_commit", "off");
-      group.views().forEach(expressions::translate);
+      group.views().forEach(view -> expressions.translate(view, /* isNew= */ false));
       warehouse.commit();
       translated = true;
     }

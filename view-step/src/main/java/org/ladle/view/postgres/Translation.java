@@ -106,14 +106,27 @@ final class Translation {
         && !sql.contains("(" + INPUT + input + " AS ");
   }
 
-  private boolean useZone() {
-    List<SourceTable> withZonedColumns =
+  /** Only some roles may read the zone that is in a server's configuration file. */
+  void refuseGuessedZone() {
+    if (sql.contains("'")
+        && distinct(zoneGivers(), source -> source.zone.isKnown()).contains(false)
+        && !readIn(ZoneOffset.UTC).equals(readIn(ZoneOffset.ofHours(1)))) {
+      throw new LadleException(TEXT.get("expression.unknown_zone", term));
+    }
+  }
+
+  /** The tables whose zoned columns it names; where it names none, all of its tables. */
+  private List<SourceTable> zoneGivers() {
+    List<SourceTable> zoned =
         inputs.stream()
             .filter(input -> input.column().type().name().contains("tz"))
             .map(AliasColumn::table)
             .collect(toList());
-    List<ZoneId> zones =
-        distinct(withZonedColumns.isEmpty() ? tables : withZonedColumns, source -> source.zone);
+    return zoned.isEmpty() ? tables : zoned;
+  }
+
+  private boolean useZone() {
+    List<ZoneId> zones = distinct(zoneGivers(), source -> source.zone.id());
     if (zones.stream().allMatch(zone -> zone.normalized().equals(ZoneOffset.UTC))) {
       return false;
     }

@@ -67,6 +67,7 @@ final class Workspace {
   }
 
   private void create(SourceTable table) {
+    session.atClose("DROP TABLE IF EXISTS " + name(table));
     session.execute(
         "CREATE TEMPORARY TABLE "
             + name(table)

@@ -27,7 +27,7 @@ import org.ladle.database.TableFiles;
 /** The source at one moment. Everything that a run reads comes from it. */
 final class Snapshot implements AutoCloseable {
   /** Applications stamp a row before its transaction begins, and by clocks of their own. */
-  private static final Duration LEAST_LOOK_BACK = Duration.ofMinutes(15);
+  private static final long LEAST_LOOK_BACK_SECONDS = 15 * 60;
 
   /** Rounding and ordinary drift between clocks are no reason to warn. */
   private static final Duration FUTURE_TOLERANCE = Duration.ofMinutes(1);
@@ -187,7 +187,7 @@ final class Snapshot implements AutoCloseable {
   }
 
   private long lookBackSeconds() {
-    return source.lookBack.amount.orElse(LEAST_LOOK_BACK.getSeconds());
+    return source.lookBack.amount.orElse(LEAST_LOOK_BACK_SECONDS);
   }
 
   private void logBlindSpots(Scale scale) {

@@ -75,7 +75,7 @@ final class Plan {
       Optional<DeletePlan> deletes,
       Spellings spellings) {
     Settings settings = surroundings.settings();
-    this.flowName = "";
+    this.flowName = surroundings.flowName();
     this.stepName = surroundings.stepName();
     this.spellings = spellings;
     this.incoming = incoming;

@@ -76,6 +76,16 @@ public class OwnershipTest extends LoaderTestBase {
   }
 
   @Test
+  public void streamsOfStepsWithOneNameAreToldApartByTheirTransformations() {
+    var other = streamLoader().feed(T_LAYOUT, row(8L, "s", at("09:00")));
+    other.flowName = "imports";
+    other.run();
+    var complete =
+        streamLoader(DELETING, "stream_is_complete=Y").feed(T_LAYOUT, row(9L, "s", at("09:00")));
+    assertThatThrownBy(complete::run).hasMessageContaining("from imports");
+  }
+
+  @Test
   public void loadThatOnlyUpdatesOwnsNoRow() {
     load(DELETING);
     source("INSERT INTO u VALUES (2, 'richer', '11:00'); DELETE FROM t WHERE id = 1");

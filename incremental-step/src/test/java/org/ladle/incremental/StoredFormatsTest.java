@@ -48,7 +48,7 @@ public class StoredFormatsTest extends LoaderTestBase {
   public void signaturesOfAStream() {
     assertThat(DWH.rows("SELECT signature, source_signature FROM ladle_runs"))
         .containsExactly(
-            "5b1211d7-a496-3d00-bbf0-9c4476f50cd6|e2211c4c-7813-3718-8e1c-4aba34c5bed6");
+            "5b1211d7-a496-3d00-bbf0-9c4476f50cd6|9ce1067c-f357-3682-a3eb-7e2ed3ac5529");
   }
 
   @Test

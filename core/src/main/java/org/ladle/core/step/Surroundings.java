@@ -8,6 +8,9 @@ import org.ladle.core.setting.Settings;
 
 /** What a step can know before a row moves: in a dialog, in a check, or at the start of a run. */
 public interface Surroundings {
+  /** The name of the step's transformation or pipeline; empty if it has none yet. */
+  String flowName();
+
   String stepName();
 
   Settings settings();

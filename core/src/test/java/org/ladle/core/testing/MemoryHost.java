@@ -43,6 +43,7 @@ public final class MemoryHost implements Surroundings, RunContext {
   public final List<Peer> upstreamPeers = new ArrayList<>();
   public final List<Peer> downstreamPeers = new ArrayList<>();
   public Map<String, Object> shared = new ConcurrentHashMap<>();
+  public String flowName = "nightly";
   public Copies copies = Copies.ONE;
   public List<SortKey> upstreamSort;
   public boolean errorHop;
@@ -110,6 +111,11 @@ public final class MemoryHost implements Surroundings, RunContext {
 
   public Peer asPeer() {
     return new Peer(step.id(), stepName(), settings());
+  }
+
+  @Override
+  public String flowName() {
+    return flowName;
   }
 
   @Override

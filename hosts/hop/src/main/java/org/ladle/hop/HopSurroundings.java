@@ -2,6 +2,7 @@ package org.ladle.hop;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.hop.core.Const;
@@ -73,6 +74,11 @@ final class HopSurroundings implements Surroundings {
   synchronized HopSurroundings given(RowLayout fields) {
     incoming = fields;
     return this;
+  }
+
+  @Override
+  public String flowName() {
+    return Objects.toString(pipeline.getName(), "");
   }
 
   @Override

@@ -103,6 +103,11 @@ public final class KettleSurroundings implements Surroundings {
   }
 
   @Override
+  public String flowName() {
+    return Objects.toString(transMeta.getName(), "");
+  }
+
+  @Override
   public String stepName() {
     return stepMeta.getName();
   }

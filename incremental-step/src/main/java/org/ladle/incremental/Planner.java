@@ -151,6 +151,7 @@ final class Planner {
         settings.applies(DELETES)
             ? Optional.of(new DeletePlan(inspection, draft, shape, managed))
             : Optional.empty();
+    source.ifPresent(known -> known.checkZone(shape.slots, problems));
     Plan plan =
         new Plan(
             surroundings,

@@ -84,6 +84,19 @@ public class PreferredSchemaTest extends LoaderTestBase {
   }
 
   @Test
+  public void namesInAQueryAreNotTracedToThePreferredSchema() {
+    TestMySql.fresh("mart").execute(T);
+    Db mysql = TestMySql.fresh("src");
+    mysql.execute(
+        "CREATE TABLE t (id int, v text, ts datetime); INSERT INTO t VALUES (1, 'new', '10:00')");
+    String[] query = {"source_kind=query", "source_table=", "source_query=SELECT * FROM t"};
+    preferring("mart", mysql.serve(loader(query))).run();
+    mysql.execute("UPDATE t SET v = 'late', ts = '09:59'");
+    assertThat(summary(preferring("mart", mysql.serve(loader(query))).run()).counts())
+        .isEqualTo("stale=1");
+  }
+
+  @Test
   public void sessionsOfTheViewsKeepToTheSearchPath() {
     try (Session session = Session.open(new Preferring(DWH, "mart"), StopSignal.NEVER)) {
       assertThat(session.catalog().schema(Optional.empty())).contains("public");

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.ladle.core.Names;
 import org.ladle.database.DatabaseException;
 import org.ladle.database.Dialect;
 import org.ladle.database.Index;
@@ -44,7 +45,12 @@ final class Relations {
     Optional<String> home = schema.isPresent() ? schema : viewSchema.filter(s -> !s.isEmpty());
     return seen.computeIfAbsent(
         Arrays.asList(home, table),
-        any -> unlessRefused(() -> session.catalog().find(home, table)).map(this::relation));
+        any ->
+            unlessRefused(
+                    () ->
+                        Names.find(table, session.catalog().tablesInSql(home), TableName::name)
+                            .map(session.catalog()::table))
+                .map(this::relation));
   }
 
   /** Asks by object id, which unlike a cast of the name takes no right on the schema. */

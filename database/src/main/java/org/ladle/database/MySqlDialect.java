@@ -87,6 +87,10 @@ final class MySqlDialect extends JdbcDialect {
     backend = backend(session);
     session.link().runsOn(backend);
     MySqlSettings.keep(session);
+    if (isMariaDb) {
+      // The cache gives all values that the collation takes for equal one answer, even by bytes.
+      session.execute("SET SESSION optimizer_switch = 'subquery_cache=off'");
+    }
     if (!session.holds(
         "@@character_set_client = 'utf8mb4' AND @@character_set_connection = 'utf8mb4'")) {
       session.execute(

@@ -8,7 +8,8 @@ final class MySqlSettings {
   /** The isolation level has one name in MySQL and another in MariaDB. */
   private static final String CHANGED =
       "'time_zone', 'sql_mode', 'net_write_timeout', 'lock_wait_timeout', 'innodb_lock_wait_timeout',"
-          + " 'tx_isolation', 'transaction_isolation', 'character_set_client', 'collation_connection'";
+          + " 'tx_isolation', 'transaction_isolation', 'character_set_client', 'collation_connection',"
+          + " 'optimizer_switch'";
 
   private MySqlSettings() {}
 

@@ -69,8 +69,12 @@ public final class InputStep implements Step {
         throw problems.failure();
       }
       InputRun run = new InputRun(source.get(), settings.find(ORDER_BY));
+      boolean isNext =
+          loader
+              .filter(peer -> surroundings.nextSteps().stream().allMatch(peer.name()::equals))
+              .isPresent();
       return loader.isPresent()
-          ? context -> run.shared(context, loader.get().name())
+          ? context -> run.shared(context, loader.get().name(), isNext)
           : context -> run.alone(context, alone.get(), column);
     }
   }

@@ -47,8 +47,7 @@ final class Inspection implements AutoCloseable {
 
   /** Whether the database takes what a setting makes of this work. */
   boolean accepts(Session session, Declared setting, Runnable work) {
-    Optional<DatabaseException> refusal =
-        session.dialect().isPostgres() ? session.attempt(work, "0A", "2", "3", "4") : attempt(work);
+    Optional<DatabaseException> refusal = refusal(session, work);
     refusal.ifPresent(
         e -> problems.add(setting, TEXT.get("sql.refused", LadleException.describe(e))));
     return !refusal.isPresent();
@@ -93,8 +92,11 @@ final class Inspection implements AutoCloseable {
     sessions.values().forEach(Session::close);
   }
 
-  /** Elsewhere a failed statement leaves the transaction usable. */
-  private static Optional<DatabaseException> attempt(Runnable work) {
+  /** Why the database does not take some work. The transaction stays usable. */
+  static Optional<DatabaseException> refusal(Session session, Runnable work) {
+    if (session.dialect().isPostgres()) {
+      return session.attempt(work, "0A", "2", "3", "4");
+    }
     try {
       work.run();
       return Optional.empty();

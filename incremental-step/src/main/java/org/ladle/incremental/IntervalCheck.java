@@ -75,7 +75,7 @@ final class IntervalCheck implements Conversion {
       return holdsSeconds(amount.multiply(seconds(unit)));
     }
     // The server gives a bare number the unit of its place.
-    return unit.isEmpty() && !finest.isEmpty() && !finest.equals("second")
+    return (unit.isEmpty() && !finest.isEmpty() && !finest.equals("second"))
         ? isMultiple(amount, BigDecimal.ONE)
         : holdsClock(amount.multiply(seconds(unit)));
   }
@@ -90,7 +90,7 @@ final class IntervalCheck implements Conversion {
   }
 
   private boolean holdsSeconds(BigDecimal seconds) {
-    return finest.equals("year") || finest.equals("month")
+    return (finest.equals("year") || finest.equals("month"))
         ? seconds.signum() == 0
         : isMultiple(seconds, step);
   }

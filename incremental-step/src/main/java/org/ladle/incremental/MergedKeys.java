@@ -13,7 +13,6 @@ import org.ladle.database.Sql;
 
 /** Fails a load where keys that its source tells apart are one key in the target. */
 final class MergedKeys {
-  private final Load load;
   private final Plan plan;
   private final Shape shape;
   private final Stage stage;
@@ -22,7 +21,6 @@ final class MergedKeys {
   private final List<Slot> folded;
 
   MergedKeys(Load load, Stage stage) {
-    this.load = load;
     this.plan = load.plan;
     this.shape = load.shape;
     this.stage = stage;

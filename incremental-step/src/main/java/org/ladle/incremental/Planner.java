@@ -127,7 +127,8 @@ final class Planner {
       Managed managed) {
     Optional<Column> watermark =
         source.filter(any -> LoadSettings.reads(settings)).flatMap(s -> s.watermark);
-    Shape shape = new ShapePlanner(inspection, incoming, draft).plan(managed, watermark);
+    Shape shape =
+        new ShapePlanner(inspection, incoming, draft, source.isPresent()).plan(managed, watermark);
     if (settings.get(SCENARIO).inserts()) {
       draft
           .unfilled()

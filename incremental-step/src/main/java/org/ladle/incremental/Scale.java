@@ -106,14 +106,6 @@ final class Scale {
   }
 
   /**
-   * How far below a stamp made now another can lie that is made at or after {@code since}. Where
-   * clocks are put back, that is more than the time between the two.
-   */
-  long reach(Instant since, Instant now) {
-    return at(now) - lowest(since, now, zone);
-  }
-
-  /**
    * The lowest stamp that can still come, if rows are stamped from {@code since} on. The source may
    * be a copy that lags, so the same span also counts back from its newest stamp.
    */

@@ -51,13 +51,14 @@ final class ShapePlanner {
   private final Slots slots;
   private final Map<Column, Settings> overrides = new HashMap<>();
 
-  ShapePlanner(Inspection inspection, Incoming incoming, TargetDraft target) {
+  ShapePlanner(Inspection inspection, Incoming incoming, TargetDraft target, boolean hasSource) {
     this.inspection = inspection;
     this.settings = inspection.surroundings.settings();
     this.problems = inspection.problems;
     this.incoming = incoming;
     this.target = target;
-    this.slots = new Slots(incoming, problems);
+    this.slots =
+        new Slots(incoming, problems, () -> hasSource || target.session.catalog().zone().isKnown());
   }
 
   /** Reports the settings that name a missing field. It needs no target. */

@@ -6,6 +6,7 @@ import static org.ladle.incremental.LoadSettings.TIE_BREAKERS;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.ladle.core.row.Field;
 import org.ladle.core.row.NumberMask;
 import org.ladle.core.setting.Declared;
@@ -24,8 +25,11 @@ final class Slots {
 
   private final Incoming incoming;
   private final Problems problems;
+  private final BooleanSupplier knowsZone;
 
-  Slots(Incoming incoming, Problems problems) {
+  /** Takes whether the zone is known in which the target would read a time without one. */
+  Slots(Incoming incoming, Problems problems, BooleanSupplier knowsZone) {
+    this.knowsZone = knowsZone;
     this.incoming = incoming;
     this.problems = problems;
   }
@@ -48,6 +52,11 @@ final class Slots {
     // An Input has made text of bits, which are still no digits.
     ColumnType from = Conversions.isBits(origin) ? origin : field.type();
     Optional<Conversion> conversion = Conversions.between(from, column, streamed);
+    if (from.family() == Family.TEXT
+        && column.type().family() == Family.TIMESTAMPTZ
+        && !knowsZone.getAsBoolean()) {
+      conversion = Conversions.both(conversion, Optional.of(TimeConversions::zoned));
+    }
     return add(column, Optional.of(field), Optional.empty(), onChange, conversion);
   }
 

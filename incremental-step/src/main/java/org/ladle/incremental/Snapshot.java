@@ -179,13 +179,6 @@ final class Snapshot implements AutoCloseable {
     return scale.behind(newest, start.minusSeconds(lookBackSeconds()), now);
   }
 
-  /** How far to look back where nothing is known of the transactions that were open. */
-  long blindReach(Scale scale) {
-    return scale.isTime()
-        ? scale.reach(now.minusSeconds(lookBackSeconds()), now)
-        : source.lookBack.amount.orElse(0);
-  }
-
   private long lookBackSeconds() {
     return source.lookBack.amount.orElse(LEAST_LOOK_BACK_SECONDS);
   }

@@ -152,6 +152,7 @@ final class Source {
   private void check(Inspection inspection, Settings settings, Session session) {
     Problems problems = inspection.problems;
     incoming.checkNames(SOURCE_QUERY, problems);
+    UtcSessions.check(session, settings, problems, Arrays.asList(SOURCE_QUERY, SOURCE_FILTER));
     inspection.accepts(session, SOURCE_TIME_ZONE, () -> session.useZone(zone));
     Declared rows =
         filter.isPresent()

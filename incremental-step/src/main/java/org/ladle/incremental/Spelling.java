@@ -15,7 +15,6 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.ladle.database.Column;
-import org.ladle.database.DatabaseException;
 import org.ladle.database.Session;
 import org.ladle.database.Sql;
 
@@ -106,11 +105,7 @@ final class Spelling {
     }
     List<Integer> equal = new ArrayList<>();
     String query = "SELECT CASE WHEN a = b THEN i ELSE -1 END FROM (" + rows + ") p";
-    try {
-      session.attempt(() -> equal.addAll(session.query(query, row -> row.getInt(1))), "");
-    } catch (DatabaseException e) {
-      return Collections.emptyList();
-    }
+    Inspection.refusal(session, () -> equal.addAll(session.query(query, row -> row.getInt(1))));
     return equal.stream().filter(i -> i >= 0).map(pairs::get).collect(toList());
   }
 

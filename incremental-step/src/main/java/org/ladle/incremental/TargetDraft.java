@@ -83,7 +83,7 @@ final class TargetDraft {
           SCHEMA,
           TEXT.get(
               "schema.missing",
-              settings.find(SCHEMA).orElse(""),
+              settings.find(SCHEMA).orElse(catalog.preferredSchema().orElse("")),
               String.join(", ", catalog.schemas())));
       return Optional.empty();
     }
@@ -147,6 +147,8 @@ final class TargetDraft {
   }
 
   Target finish(Settings settings) {
+    UtcSessions.check(
+        session, settings, inspection.problems, Collections.singletonList(TARGET_FILTER));
     Target target =
         new Target(
             connector,

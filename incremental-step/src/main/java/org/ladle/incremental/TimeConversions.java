@@ -43,6 +43,14 @@ final class TimeConversions {
     };
   }
 
+  /** An ISO time, unless it lacks the zone that nobody else can give it. */
+  static String zoned(String text) {
+    if (Times.parse(text).filter(time -> !time.offset().isPresent()).isPresent()) {
+      throw new Conversion.Unfit(TEXT.get("value.unknown_zone", text));
+    }
+    return text;
+  }
+
   /** Writes the one form that all targets read alike: to MySQL, 1030 is ten and a half minutes. */
   static Conversion toClock(ColumnType to, String format) {
     Optional<TimeFormat> pattern = pattern(format);

@@ -111,7 +111,7 @@ final class Watermark {
   }
 
   /** The stored watermark, unless the target has lost rows or the look-back has been raised. */
-  static OptionalLong lower(OptionalLong stored, OptionalLong newest, Snapshot snapshot) {
+  private static OptionalLong lower(OptionalLong stored, OptionalLong newest, Snapshot snapshot) {
     if (!newest.isPresent()) {
       return newest;
     }
@@ -119,7 +119,7 @@ final class Watermark {
     if (stored.isPresent() && measured && stored.getAsLong() <= newest.getAsLong()) {
       return stored;
     }
-    long behind = newest.getAsLong() - snapshot.blindReach(snapshot.source.scale().get());
+    long behind = snapshot.behind(newest.getAsLong());
     return OptionalLong.of(Math.min(behind, stored.orElse(behind)));
   }
 

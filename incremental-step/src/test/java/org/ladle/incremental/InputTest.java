@@ -10,6 +10,7 @@ import org.junit.Before;
 import org.junit.Test;
 import org.ladle.core.StoppedException;
 import org.ladle.core.testing.MemoryHost;
+import org.ladle.incremental.LoaderTestBase.Summary;
 
 public class InputTest extends LoaderTestBase {
   @Before
@@ -23,9 +24,8 @@ public class InputTest extends LoaderTestBase {
 
   @Test
   public void aloneItEmitsTheNewRowsInOrderAndSaysWhatItLacks() {
-    source(
-        "INSERT INTO t VALUES (1, 'a', '06:00'), (2, 'b', '10:00'), (3, 'c', '11:00'), (4, 'd', NULL)");
-    DWH.execute("INSERT INTO t VALUES (2, 'b', '2024-05-01 10:00')");
+    both("INSERT INTO t VALUES (1, 'a', '2024-05-01 06:00'), (2, 'b', '2024-05-01 10:00')");
+    source("INSERT INTO t VALUES (3, 'c', '11:00'), (4, 'd', NULL)");
     MemoryHost host = input("order_by=id DESC").run();
     assertThat(host.column("id")).containsExactly(4L, 3L, 2L);
     assertThat(host.column("ts")).containsExactly(null, at("11:00"), at("10:00"));
@@ -108,6 +108,18 @@ public class InputTest extends LoaderTestBase {
         row -> new Object[] {row[0], row[1], new Timestamp(((Timestamp) row[2]).getTime())};
     assertThatThrownBy(() -> Pipe.run(input(), streamLoader(), copying))
         .hasMessageContainingAll("id=1", "Column \"ts\"", "-Duser.timezone=UTC");
+  }
+
+  @Test
+  public void gapTimeFailsWhereAnotherStepThanTheLoaderWouldSeeIt() {
+    jvmZone("Europe/Berlin");
+    source("INSERT INTO t VALUES (1, 'a', '2024-03-31 02:30')");
+    assertThatThrownBy(input()::run).hasMessageContainingAll("02:30", "-Duser.timezone=UTC");
+    MemoryHost input = input();
+    input.nextSteps.add("Calculator");
+    assertThatThrownBy(() -> Pipe.run(input, streamLoader(), UnaryOperator.identity()))
+        .isInstanceOf(StoppedException.class);
+    assertThat(t()).isEmpty();
   }
 
   @Test

@@ -202,7 +202,7 @@ final class ModelTrial {
       assertThat(loadDimension().get("changed")).as("a rerun's changes").isZero();
     }
     if (disordered && !unique && random.nextBoolean()) {
-      SRC.execute("DELETE FROM t");
+      SRC.execute("DELETE FROM t WHERE ctid IN (SELECT ctid FROM t FOR UPDATE SKIP LOCKED)");
     }
 
     SRC.execute(

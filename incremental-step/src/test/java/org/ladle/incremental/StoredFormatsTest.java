@@ -62,7 +62,7 @@ public class StoredFormatsTest extends LoaderTestBase {
                 + SRC.value("SELECT system_identifier FROM pg_control_system()")
                 + " "
                 + SRC.database()
-                + "\n\"public\".\"t\"\n\"public\"\nid > 0\nts timestamp without time zone\nUTC",
+                + "\n\"public\".\"t\"\n\"public\"\nid > 0\nts timestamp without time zone\nUTC\nall rows",
             "scenario|insert_update",
             "field|id|id|integer|update",
             "field|v|v|text|update",

@@ -12,6 +12,7 @@ import org.junit.Before;
 import org.junit.Test;
 import org.ladle.core.testing.MemoryHost;
 import org.ladle.database.ColumnType;
+import org.ladle.incremental.LoaderTestBase.Summary;
 
 public class WatermarkTest extends LoaderTestBase {
   @Before
@@ -234,11 +235,13 @@ public class WatermarkTest extends LoaderTestBase {
   public void reachCoversClocksThatArePutBack() {
     Scale berlin = new Scale(ColumnType.TIMESTAMP, ZoneId.of("Europe/Berlin"));
     Instant tenToThree = Instant.parse("2024-10-27T00:50:00Z");
-    assertThat(berlin.reach(tenToThree, tenToThree)).isEqualTo(TimeUnit.MINUTES.toMicros(50));
-    assertThat(
-            new Scale(ColumnType.TIMESTAMPTZ, ZoneId.of("Europe/Berlin"))
-                .reach(tenToThree, tenToThree))
+    assertThat(reach(berlin, tenToThree)).isEqualTo(TimeUnit.MINUTES.toMicros(50));
+    assertThat(reach(new Scale(ColumnType.TIMESTAMPTZ, ZoneId.of("Europe/Berlin")), tenToThree))
         .isZero();
+  }
+
+  private static long reach(Scale scale, Instant now) {
+    return scale.at(now) - scale.behind(scale.at(now), now, now);
   }
 
   @Test

@@ -111,16 +111,19 @@ final class FactLookup {
       return;
     }
     SideTable table = waiting(session, keys.get(), inputs.get(), facts.isIndexedOn(factKey));
-    table.ensure();
-    table.insert(
+    String rows =
         String.format(
-            " FROM (SELECT DISTINCT %s, %s FROM %s f JOIN %s d ON %s WHERE %s) s",
+            "(SELECT DISTINCT %s, %s FROM %s f JOIN %s d ON %s WHERE %s)",
             Sql.list(keys.get(), slot -> "f." + slot.column.sql() + " AS " + slot.sql),
             Sql.list(inputs.get(), slot -> "d." + slot.column.sql() + " AS " + slot.sql),
             reference.from().sql(),
             reference.to().sql(),
             reference.joins("f", "d"),
-            orphaned));
+            orphaned);
+    table.ensure();
+    // A fact that somebody has mended by hand may still be waiting for another key.
+    table.delete(rows, new KeyMatch(session, rows, keys.get()).columns("t", "s"));
+    table.insert(" FROM " + rows + " s");
   }
 
   private List<String> description() {

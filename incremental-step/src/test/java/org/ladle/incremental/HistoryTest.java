@@ -7,7 +7,7 @@ import java.util.List;
 import org.junit.Test;
 
 public class HistoryTest extends LoaderTestBase {
-  private static final String[] TYPE2 = {
+  static final String[] TYPE2 = {
     "create_table=Y",
     "history=type2",
     "version_column=version",

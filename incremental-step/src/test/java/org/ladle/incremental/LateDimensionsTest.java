@@ -109,12 +109,13 @@ public class LateDimensionsTest extends LoaderTestBase {
     String[] dimension = with(DIMENSION, NULL_ROW);
     load(dimension);
     load(sales(""));
+    DWH.execute("UPDATE sale SET sk = (SELECT sk FROM t WHERE id = 1) WHERE no = 11");
     source("DELETE FROM t WHERE id = 1");
     load(dimension);
-    source("INSERT INTO t VALUES (1, 'back', '10:00')");
+    source("INSERT INTO t VALUES (1, 'back', '10:00'), (9, 'i', '10:00')");
     load(dimension);
     load(sales(""));
-    assertThat(sold()).startsWith("10|1|back");
+    assertThat(sold()).startsWith("10|1|back", "11|1|back");
   }
 
   @Test

@@ -3,6 +3,7 @@ package org.ladle.incremental;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.ladle.core.testing.MemoryHost.row;
+import static org.ladle.incremental.HistoryTest.TYPE2;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -15,14 +16,6 @@ import org.ladle.incremental.LoaderTestBase.Summary;
 /** History from rows that arrive out of order, and in tables that others have begun. */
 public class LateVersionsTest extends LoaderTestBase {
   private static final RowLayout MARKED = T_LAYOUT.plus(Field.of("gone", FieldType.BOOLEAN));
-  private static final String[] TYPE2 = {
-    "create_table=Y",
-    "history=type2",
-    "version_column=version",
-    "current_column=now",
-    "surrogate_column=sk",
-    keys("id")
-  };
 
   private static List<String> versions() {
     return target("SELECT version, valid_from, valid_to, v FROM t ORDER BY id, valid_from").stream()

@@ -142,8 +142,8 @@ final class HistoryMerge extends Merge {
                 .collect(joining());
     return String.format(
         "SELECT s.*, t.found IS NULL AS unversioned, (t.found IS NULL OR t.blank OR NOT %7$s OR (s.age = 1 AND %8$s))"
-            + " AND (NOT %10$s OR (s.age = 1 AND %11$s)) AS fresh"
-            + " FROM (SELECT s.*, row_number() OVER w AS age, first_value(%1$s) OVER w AS ends"
+            + " AND (NOT %10$s OR (s.age = 1 AND %11$s)) AND (t.blank AND s.leads) IS NOT TRUE AS fresh"
+            + " FROM (SELECT s.*, row_number() OVER w AS age, first_value(%1$s) OVER w AS ends, %12$s AS leads"
             + " FROM (SELECT DISTINCT ON (%2$s) * FROM %3$s s ORDER BY %4$s, %5$s) s WINDOW w AS (PARTITION BY %4$s ORDER BY %5$s)) s%6$s"
             + " WHERE NOT (%1$s AND t.found IS NOT NULL AND t.scoped IS NOT TRUE) AND (%9$s OR NOT s.ends)",
         shape.marked("s"),
@@ -156,7 +156,17 @@ final class HistoryMerge extends Merge {
         wins("t"),
         load.plan.deletes.isPresent(),
         deletedKeys.buries(),
-        load.plan.sourceWins());
+        load.plan.sourceWins(),
+        leads());
+  }
+
+  /** Whether {@code s} is a marker that no row of its key precedes. It ends no placeholder. */
+  private String leads() {
+    return shape.marker.isPresent() && target.placeholders.exist()
+        ? "bool_and("
+            + shape.marked("s")
+            + ") OVER (w ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)"
+        : "false";
   }
 
   /** Each fresh row beside the state that it follows. */

@@ -96,7 +96,10 @@ final class Timeline {
         keys);
   }
 
-  /** The open start of a first version is a point only if nothing else is known of that version. */
+  /**
+   * The open start of a first version is a point only if nothing else is known of that version. A
+   * last version that is stamped far ahead outranks every late row, so it has a point after them.
+   */
   private String known(String seen) {
     String of = "SELECT " + keys + ", ";
     String all =
@@ -110,6 +113,24 @@ final class Timeline {
             String.format(
                 "%sat, t.origin, false FROM %s s JOIN %s t ON %s WHERE NOT marked",
                 of, seen, OLD, holdsAt("s.at")),
+            of
+                + "till - "
+                + versions.unit()
+                + ", origin, false FROM "
+                + OLD
+                + " s WHERE "
+                + isCrowdedOut(seen),
+            String.format(
+                "%1$sgreatest(%2$s, t.at + %3$s), origin, false FROM %4$s s JOIN (SELECT %5$s, max(at) AS at FROM %6$s s GROUP BY %5$s) t ON %7$s"
+                    + " WHERE NOT blank AND NOT gone AND %8$s > statement_timestamp() + interval '1 day'",
+                of,
+                versions.from.type().cast("statement_timestamp()"),
+                versions.unit(),
+                OLD,
+                keys,
+                LATE,
+                match.slots("t", "s"),
+                timestamp.of("s")),
             String.format(
                 "%still, NULL, false FROM %s s WHERE gone AND NOT EXISTS (SELECT FROM %s t WHERE %s)",
                 of, OLD, OLD, holdsAt("s.till")),
@@ -121,6 +142,14 @@ final class Timeline {
         "SELECT DISTINCT ON (%1$s, at) * FROM (SELECT *, count(*) OVER (PARTITION BY origin) AS points FROM (%2$s) s) s"
             + " WHERE NOT (starts AND points > 1 AND %3$s) ORDER BY %1$s, at, starts DESC, origin",
         keys, all, versions.isFirst("at"));
+  }
+
+  /** Whether {@code s} is a first version whose only time is that at which the next one begins. */
+  private String isCrowdedOut(String seen) {
+    return String.format(
+        "NOT blank AND %s AND stamp >= till AND EXISTS (SELECT FROM %s t WHERE %s)"
+            + " AND NOT EXISTS (SELECT FROM %s t WHERE %s AND t.at < s.till AND NOT t.marked)",
+        versions.isFirst("since"), OLD, holdsAt("s.till"), seen, match.slots("t", "s"));
   }
 
   /**
@@ -211,25 +240,30 @@ final class Timeline {
     if (slot.equals(timestamp)) {
       return String.format(
           "CASE WHEN o.found AND %1$s IS NOT DISTINCT FROM o.valid_to AND (NOT s.late OR %2$s) THEN %3$s"
-              + " WHEN %2$s THEN %4$s WHEN s.late THEN %5$s ELSE least(%3$s, %6$s) END",
+              + " WHEN %2$s THEN %4$s WHEN s.late THEN %5$s WHEN %3$s IS NULL OR %7$s THEN %3$s ELSE least(%3$s, %6$s) END",
           end,
           "(s.ended AND " + shape.marker.isPresent() + ")",
           slot.of("o"),
           type.cast("s.marker_at"),
           slot.of("s"),
-          type.cast("s.at"));
+          type.cast("s.at"),
+          versions.isFirst("s.at"));
     }
     if (shape.ranking.stored().contains(slot)
         || (slot.onChange != OnChange.KEEP && slot.onChange != OnChange.OVERWRITE)) {
       return slot.of("s");
     }
-    return String.format(
-        "CASE WHEN o.found THEN %s WHEN t.found THEN %s ELSE first_value(%s) OVER (PARTITION BY %s ORDER BY s.marked, s.run%s) END",
-        slot.of("o"),
-        slot.of("t"),
-        slot.of("s"),
-        keys,
-        slot.onChange == OnChange.KEEP ? "" : " DESC");
+    String among =
+        "first_value("
+            + slot.of("s")
+            + ") OVER (PARTITION BY "
+            + keys
+            + " ORDER BY s.marked, s.run";
+    return slot.onChange == OnChange.OVERWRITE
+        ? among + " DESC)"
+        : String.format(
+            "CASE WHEN o.found THEN %s WHEN t.found THEN %s ELSE %s) END",
+            slot.of("o"), slot.of("t"), among);
   }
 
   /** Whether the old version {@code t} holds for the key of {@code s} at this time. */

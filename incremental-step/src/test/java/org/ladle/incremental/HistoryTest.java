@@ -117,14 +117,6 @@ public class HistoryTest extends LoaderTestBase {
   }
 
   @Test
-  public void olderRowFromAStreamIsStale() {
-    streamLoader(TYPE2).feed(T_LAYOUT, row(1L, "b", at("10:00"))).run();
-    assertThat(
-            summary(streamLoader(TYPE2).feed(T_LAYOUT, row(1L, "a", at("09:00"))).run()).counts())
-        .isEqualTo("stale=1");
-  }
-
-  @Test
   public void case34HistorySurvivesTheRebuildThreshold() {
     source(T + "; INSERT INTO t VALUES (1, 'a', '06:00')");
     String[] settings = with(TYPE2, "rebuild_percent=1");

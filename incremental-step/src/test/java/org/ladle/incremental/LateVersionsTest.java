@@ -24,7 +24,7 @@ public class LateVersionsTest extends LoaderTestBase {
   }
 
   /** Sends rows of one key, each as its value and its hour; the value - is a marker. */
-  private static Summary send(String events) {
+  private static Summary send(String events, String... more) {
     List<Object[]> rows = new ArrayList<>();
     for (String event : events.split(" ")) {
       boolean marker = event.startsWith("-");
@@ -33,7 +33,7 @@ public class LateVersionsTest extends LoaderTestBase {
     }
     String[] settings =
         with(TYPE2, DELETING, "deletes=marked", "delete_marker_field=gone", "deleted_column=dead");
-    return summary(streamLoader(settings).feed(MARKED, rows.iterator()).run());
+    return summary(streamLoader(with(settings, more)).feed(MARKED, rows.iterator()).run());
   }
 
   @Test
@@ -109,6 +109,75 @@ public class LateVersionsTest extends LoaderTestBase {
         .containsExactly(
             "1|<|02:00|a", "2|02:00|02:00:00.000001|b", "3|02:00:00.000001|03:00|B", "4|03:00|>|c");
     assertIdle("t", with(settings, "detect=compare"));
+  }
+
+  @Test
+  public void olderRowGoesBeforeVersionsThatShareTheKeysFirstTime() {
+    source(
+        "CREATE TABLE t (no serial, id int, v text, ts timestamp); INSERT INTO t (id, v, ts) VALUES (1, 'a', '03:00'), (1, 'b', '03:00')");
+    String[] settings = with(TYPE2, rows("tie_breakers", "field", "name=no"));
+    load(settings);
+    source("INSERT INTO t (id, v, ts) VALUES (1, 'old', '01:00')");
+    load(settings);
+    assertThat(target("SELECT v, ts, valid_to::time FROM t ORDER BY valid_from"))
+        .containsExactly("old|01:00|02:59:59.999999", "a|03:00|03:00:00", "b|03:00|23:59:59.999");
+    assertIdle("t", with(settings, "detect=compare"));
+  }
+
+  @Test
+  public void versionWithoutATimestampGetsNoneFromALateRow() {
+    source(
+        "CREATE TABLE t (id int, v text, ts timestamp); INSERT INTO t VALUES (1, 'a', NULL), (1, 'c', '03:00')");
+    load(TYPE2);
+    source("INSERT INTO t VALUES (1, 'b', '02:00')");
+    load(TYPE2);
+    assertThat(target("SELECT v, ts IS NULL FROM t ORDER BY valid_from"))
+        .containsExactly("a|t", "b|f", "c|f");
+  }
+
+  @Test
+  public void rowThatFollowsOneStampedFarAheadGetsAVersion() {
+    source(
+        "CREATE TABLE t (id int, v text, ts timestamp); INSERT INTO t VALUES (1, 'a', '01:00'), (1, 'far', now() + interval '3 years')");
+    load(TYPE2);
+    source("INSERT INTO t VALUES (1, 'b', now() + interval '20 hours')");
+    load(TYPE2);
+    assertThat(target("SELECT v, now FROM t ORDER BY valid_from"))
+        .containsExactly("a|f", "far|f", "b|f", "far|t");
+    assertIdle("t", with(TYPE2, "detect=compare"));
+  }
+
+  @Test
+  public void lateRowOverwritesWhenOnlyAMarkerIsNewer() {
+    String overwrite = rows("fields", "field", "name=v;on_change=overwrite");
+    send("a01 -02 a03 -09", overwrite);
+    send("b08", overwrite);
+    send("c04", overwrite);
+    assertThat(versions()).containsExactly("1|<|02:00|b", "2|03:00|09:00|b");
+  }
+
+  @Test
+  public void placeholderWaitsForARowWhateverMarkersComeFirst() {
+    source(
+        "CREATE TABLE sale (no int PRIMARY KEY, who bigint, ts timestamp); INSERT INTO sale VALUES (1, 1, '01:00')");
+    for (String[] trial :
+        new String[][] {
+          {"-04, a01", "1|<|04:00|a"}, {"-04, a06", "1|<|>|a"}, {"-04 a06", "1|<|>|a"}
+        }) {
+      DWH.execute("DROP TABLE IF EXISTS t, sale");
+      send("-00");
+      load(
+          "source_table=sale",
+          "table=sale",
+          "create_table=Y",
+          rows("lookups", "lookup", "field=who;table=t;match_column=id;on_missing=insert"));
+      List.of(trial[0].split(", ")).forEach(LateVersionsTest::send);
+      assertThat(target("SELECT v FROM sale JOIN t USING (sk)")).as(trial[0]).containsExactly("a");
+      assertThat(versions())
+          .as(trial[0])
+          .filteredOn(v -> !v.startsWith("0"))
+          .containsExactly(trial[1]);
+    }
   }
 
   @Test

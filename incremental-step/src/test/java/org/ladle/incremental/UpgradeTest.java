@@ -74,7 +74,10 @@ public class UpgradeTest extends LoaderTestBase {
   public void dryRunUpgradesNothing() {
     source("DELETE FROM t WHERE id = 2");
     assertThat(load(with(CUSTOMER, "dry_run=Y")).get("deleted")).isEqualTo(1);
-    assertThat(DWH.rows("SELECT 1 FROM pg_attribute WHERE attname = 'all_keys'")).isEmpty();
+    assertThat(
+            DWH.rows(
+                "SELECT 1 FROM pg_attribute WHERE attrelid = 'ladle_runs'::regclass AND attname = 'all_keys'"))
+        .isEmpty();
     assertThat(DWH.rows("SELECT tablename FROM pg_tables WHERE tablename LIKE 'ladle%'"))
         .hasSize(2);
   }

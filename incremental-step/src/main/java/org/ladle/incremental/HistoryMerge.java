@@ -81,12 +81,13 @@ final class HistoryMerge extends Merge {
   }
 
   private long placeLateRows() {
+    Sightings sightings = new Sightings(load, target, versions);
     // The timestamp of a last version is about to give way to a newer one.
     load.materialize(
         BEFORE,
         String.format(
-            "SELECT %s, %s AS at, false AS marked FROM %s s WHERE NOT s.gone AND NOT s.blank",
-            keys, Timeline.time(shape, versions, "s"), LAST));
+            "SELECT %s, %s AS at, false AS marked%s FROM %s s WHERE NOT s.gone AND NOT s.blank",
+            keys, Timeline.time(shape, versions, "s"), sightings.tieBreakers(), LAST));
     String passed =
         String.format(
             "(SELECT * FROM %s s WHERE NOT fresh AND NOT EXISTS (SELECT FROM %s t WHERE %s AND %s = %s))",
@@ -95,9 +96,7 @@ final class HistoryMerge extends Merge {
             match.slots("t", "s"),
             shape.timestamp.get().of("t"),
             shape.timestamp.get().of("s"));
-    long placed =
-        new Timeline(load, target, versions, match)
-            .place(passed, new Sightings(load, target, versions));
+    long placed = new Timeline(load, target, versions, match).place(passed, sightings);
     late = placed > 0 ? Optional.of(new LateVersions(this, versions, match)) : Optional.empty();
     late.ifPresent(rows -> rows.replaceIn(LAST));
     return placed;
@@ -109,23 +108,29 @@ final class HistoryMerge extends Merge {
     if (!keepsTimeline()) {
       return;
     }
+    Sightings sightings = new Sightings(load, target, versions);
+    String points =
+        String.format(
+            " UNION ALL SELECT %s, at, marked%s FROM %s s WHERE NOT EXISTS (SELECT FROM %s t WHERE %s AND t.at = s.at)",
+            keys,
+            sightings.tieBreakers(),
+            Timeline.POINTS,
+            sightings.rows(),
+            match.slots("t", "s"));
     String times =
         String.format(
-            "SELECT %1$s, %2$s AS at, %3$s AS marked FROM %4$s s UNION ALL TABLE %5$s%6$s",
+            "SELECT %s, %s AS at, %s AS marked%s FROM %s s UNION ALL TABLE %s%s",
             keys,
             Timeline.time(shape, versions, "s"),
             shape.marked("s"),
+            sightings.tieBreakers(),
             RANKED,
             BEFORE,
-            late.map(
-                    any ->
-                        " UNION ALL SELECT " + keys + ", at, marked FROM " + Timeline.POINTS + " s")
-                .orElse(""));
-    new Sightings(load, target, versions)
-        .record(
-            match,
-            "SELECT * FROM (" + times + ") s WHERE at > " + versions.start(),
-            "SELECT " + keys + " FROM " + RANKED + " s WHERE unversioned");
+            late.isPresent() ? points : "");
+    sightings.record(
+        match,
+        "SELECT * FROM (" + times + ") s WHERE at > " + versions.start(),
+        "SELECT " + keys + " FROM " + RANKED + " s WHERE unversioned");
   }
 
   /**

@@ -60,7 +60,12 @@ final class Timeline {
    */
   long place(String late, Sightings sightings) {
     String timed = "SELECT s.*, " + time(shape, versions, "s") + " AS at FROM " + late + " s";
-    if (fill(LATE, "SELECT * FROM (" + timed + ") s WHERE at IS NOT NULL") == 0) {
+    if (fill(
+            LATE,
+            "SELECT *, row_number() OVER () AS late_row FROM ("
+                + timed
+                + ") s WHERE at IS NOT NULL")
+        == 0) {
       return 0;
     }
     target.joining(match, () -> load.materialize(OLD, old()));
@@ -69,7 +74,13 @@ final class Timeline {
             "(SELECT * FROM %s t WHERE marked AND %s UNION ALL SELECT * FROM %1$s t WHERE NOT marked AND %s)",
             sightings.rows(), among(LATE, "t"), among(OLD, "t"));
     fill(KNOWN, known(seen));
-    fill(POINTS, points(seen));
+    fill(POINTS, points(seen, sightings));
+    load.hashed(
+        () ->
+            load.session.update(
+                String.format(
+                    "DELETE FROM %1$s s WHERE NOT EXISTS (SELECT FROM %1$s t WHERE t.late AND %2$s)",
+                    POINTS, match.slots("t", "s"))));
     long placed = load.session.number("SELECT count(*) FROM " + POINTS + " WHERE late");
     if (placed > 0) {
       fill(VERSIONS, "WITH " + runs() + ", " + bounds() + " " + versions());
@@ -154,17 +165,22 @@ final class Timeline {
 
   /**
    * The known points with their versions' values, and the late rows. A row whose time the key has
-   * seen is no news, unless it beats that time's version by a tie-breaker: then it follows at once.
+   * seen is no news, unless it beats that time's rows by a tie-breaker: then it follows at once.
    */
-  private String points(String seen) {
+  private String points(String seen, Sightings sightings) {
     String same = match.slots("t", "s");
+    String flagged =
+        String.format(
+            "SELECT s.*, met, met IS NOT NULL AS sighted, shown IS NOT NULL AS shown FROM %1$s s"
+                + " LEFT JOIN (SELECT late_row, bool_or(NOT %2$s) AS met FROM %1$s s JOIN %3$s t ON %4$s AND t.at = s.at GROUP BY 1) a USING (late_row)"
+                + " LEFT JOIN (SELECT DISTINCT late_row, true AS shown FROM %1$s s JOIN %5$s t ON %4$s AND t.stamp = s.at AND NOT %6$s) b USING (late_row)",
+            LATE, sightings.isBeaten(), seen, same, OLD, shape.ranking.older("t", "s"));
     String placed =
         String.format(
-            "SELECT DISTINCT ON (%1$s, point) s.*, CASE WHEN t.found THEN greatest(t.since, s.at) + %2$s ELSE s.at END AS point"
-                + " FROM %3$s s LEFT JOIN %4$s t ON %5$s AND t.stamp = s.at AND t.stamp < t.till"
-                + " WHERE NOT EXISTS (SELECT FROM %4$s t WHERE %5$s AND t.stamp = s.at AND NOT %6$s)"
-                + " AND (t.found OR NOT EXISTS (SELECT FROM %7$s t WHERE %5$s AND t.at = s.at)) ORDER BY %1$s, point, age",
-            keys, versions.unit(), LATE, OLD, same, shape.ranking.older("t", "s"), seen);
+            "SELECT DISTINCT ON (%1$s, point) s.*, CASE WHEN t.found OR sighted THEN greatest(t.since, s.at) + %2$s ELSE s.at END AS point"
+                + " FROM (%3$s) s LEFT JOIN %4$s t ON %5$s AND t.stamp = s.at AND t.stamp < t.till"
+                + " WHERE CASE WHEN sighted AND %6$s THEN NOT met ELSE NOT shown AND (t.found OR NOT sighted) END ORDER BY %1$s, point, age",
+            keys, versions.unit(), flagged, OLD, same, sightings.areRanked());
     return String.format(
         "SELECT %1$s, s.at, s.origin, s.origin IS NULL AS marked, s.starts, s.starts AND t.repeats AS repeats, false AS late, NULL::bigint AS n"
             + " FROM %2$s s LEFT JOIN %3$s t ON t.origin = s.origin UNION ALL"

@@ -112,6 +112,35 @@ public class LateVersionsTest extends LoaderTestBase {
   }
 
   @Test
+  public void lateCorrectionWinsOverARowThatNoVersionShows() {
+    source("CREATE TABLE t (no int, id int, v text, ts timestamp, gone boolean DEFAULT false)");
+    String[] settings =
+        with(
+            TYPE2,
+            DELETING,
+            "deletes=marked",
+            "delete_marker_field=gone",
+            rows("tie_breakers", "field", "name=no"));
+    for (String run :
+        List.of(
+            "(10, 1, 'a', '01:00', false), (20, 1, 'b', '02:00', false), (30, 1, 'b', '04:00', false), (40, 1, NULL, '06:00', true)",
+            "(35, 1, 'c', '05:00', false)",
+            "(21, 1, 'B', '02:00', false)",
+            "(29, 1, 'lost', '04:00', false)")) {
+      source("TRUNCATE t; INSERT INTO t VALUES " + run);
+      load(settings);
+      assertIdle("t", settings);
+    }
+    assertThat(versions())
+        .containsExactly(
+            "1|<|02:00|a",
+            "2|02:00|02:00:00.000001|b",
+            "3|02:00:00.000001|04:00|B",
+            "4|04:00|05:00|b",
+            "5|05:00|06:00|c");
+  }
+
+  @Test
   public void olderRowGoesBeforeVersionsThatShareTheKeysFirstTime() {
     source(
         "CREATE TABLE t (no serial, id int, v text, ts timestamp); INSERT INTO t (id, v, ts) VALUES (1, 'a', '03:00'), (1, 'b', '03:00')");

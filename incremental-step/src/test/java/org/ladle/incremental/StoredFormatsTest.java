@@ -80,7 +80,7 @@ public class StoredFormatsTest extends LoaderTestBase {
         .containsExactly(
             "ladle_deleted_t_a730bfeb|id origin ladle_ts_a03e7734 ladle_v_e734a88a ladle_scope_56ec95c9",
             "ladle_placeholders_e_9ffbf431|ek",
-            "ladle_seen_t_a730bfeb|id origin ladle_at_6bbecd52 ladle_marked_7fca9758",
+            "ladle_seen_t_a730bfeb|id origin ladle_at_6bbecd52 ladle_marked_7fca9758 ladle_by_v_a9b2372a",
             "ladle_waiting_t_83d7ed62|id origin ladle_id_49f96038 ladle_as_of_f0d9c223");
   }
 

@@ -9,6 +9,7 @@ import java.util.Optional;
 import org.ladle.database.Column;
 import org.ladle.database.ColumnType;
 import org.ladle.database.Session;
+import org.ladle.database.Sql;
 
 /**
  * The newest marker of each deleted key, which the target cannot show. A row that is older than its
@@ -16,6 +17,8 @@ import org.ladle.database.Session;
  */
 final class DeletedKeys {
   private static final String KNOWN = "ladle_markers";
+  private static final String SPELT = "ladle_spelt_markers";
+  private static final String OUTDATED = "ladle_outdated_markers";
   private static final String NEWS = "ladle_new_markers";
   private static final String SCOPE = "scope";
 
@@ -24,6 +27,7 @@ final class DeletedKeys {
   private final Stage stage;
   private final Optional<SideTable> table;
   private final boolean known;
+  private final Respelling respelling;
 
   /** Fetches the markers of the staged keys. */
   DeletedKeys(Load load, Delivery delivery) {
@@ -33,7 +37,10 @@ final class DeletedKeys {
     table = table(load.session, load.plan);
     // Markers beside a table that is yet to be created are about an earlier one.
     known = !delivery.target.isNew() && table.filter(SideTable::exists).isPresent();
-    if (known) {
+    respelling = new Respelling(load, stage.table, shape.keys);
+    if (known && respelling.isLoose()) {
+      fetchInAnySpelling();
+    } else if (known) {
       String query =
           String.format(
               "SELECT g.*, true AS found FROM %s g WHERE g.%s = %s AND EXISTS (SELECT 1 FROM %s s WHERE %s)",
@@ -44,6 +51,28 @@ final class DeletedKeys {
               new KeyMatch(load.session, stage.table, shape.keys).slots("g", "s"));
       load.hashed(() -> load.materialize(KNOWN, query));
     }
+  }
+
+  /** Gives the markers the spelling of the staged rows. {@link #SPELT} has their own beside it. */
+  private void fetchInAnySpelling() {
+    List<Slot> ranks = ranks(shape);
+    String spelt =
+        String.format(
+            "SELECT %s, %s, %s%s WHERE t.%s = %s",
+            Slot.list(shape.keys, "s"),
+            Sql.list(shape.keys, key -> key.of("t") + " AS stored_" + key.sql),
+            Slot.list(ranks, "t"),
+            respelling.joinedTo(table.get().rows()),
+            SCOPE,
+            scope());
+    load.hashed(() -> load.materialize(SPELT, spelt));
+    load.materialize(
+        KNOWN,
+        String.format(
+            "SELECT * FROM (SELECT g.*, true AS found, row_number() OVER (PARTITION BY %s ORDER BY %s) AS place FROM %s g) g WHERE place = 1",
+            Slot.list(shape.keys, "g"),
+            new Ranking(ranks, shape.ranking.lowestWins).newestFirst("g", ranks),
+            SPELT));
   }
 
   /** Where a load keeps them. A source that is the truth needs none. */
@@ -100,9 +129,27 @@ final class DeletedKeys {
     if (load.hashed(() -> load.materialize(NEWS, news)) > 0) {
       load.sql.analyze(load.session, NEWS, "");
       String stored = "t." + SideTable.own(scopeSlot(load.session)).column.sql();
-      table.get().delete(NEWS, match.columns("t", "s") + " AND " + stored + " = " + scope());
+      table
+          .get()
+          .delete(outdated(match), match.columns("t", "s") + " AND " + stored + " = " + scope());
       table.get().insert(" FROM " + NEWS + " s WHERE s.marked");
     }
+  }
+
+  /** A table of the keys that have news, as their markers spell them. */
+  private String outdated(KeyMatch match) {
+    if (!known || !respelling.isLoose()) {
+      return NEWS;
+    }
+    String query =
+        String.format(
+            "SELECT %s FROM %s g JOIN %s s ON %s",
+            Sql.list(shape.keys, key -> "g.stored_" + key.sql + " AS " + key.sql),
+            SPELT,
+            NEWS,
+            match.slots("g", "s"));
+    load.hashed(() -> load.materialize(OUTDATED, query));
+    return OUTDATED;
   }
 
   /** A key that has left one scope may live on in another. */

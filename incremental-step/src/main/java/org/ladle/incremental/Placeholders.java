@@ -77,17 +77,19 @@ final class Placeholders {
     if (!recordedBy.isPresent()) {
       return;
     }
+    Shape shape = load.shape;
+    boolean sparesMarked = shape.marker.isPresent() && !load.plan.managed.versions.isPresent();
     String filled =
         String.format(
-            "DELETE FROM %s p USING %s t, %s s WHERE %s AND %s AND (NOT %s OR NOT %s)",
+            "DELETE FROM %s p USING %s t, %s s WHERE %s AND %s AND (NOT %s OR NOT (%s OR %s))",
             name(target.name).sql(),
             target.name.sql(),
-            stage.good(),
+            sparesMarked ? stage.newest() : stage.good(),
             same(recordedBy.get(), "p", "t"),
-            new KeyMatch(session, stage.table, load.shape.keys).columns("t", "s"),
+            new KeyMatch(session, stage.table, shape.keys).columns("t", "s"),
             looksBlank("t"),
-            Slot.differ(
-                load.shape.payload(), slot -> slot.of("s"), slot -> "t." + slot.column.sql()));
+            sparesMarked ? shape.marked("s") : "false",
+            Slot.differ(shape.payload(), slot -> slot.of("s"), slot -> "t." + slot.column.sql()));
     load.hashed(() -> session.update(filled));
   }
 

@@ -62,13 +62,16 @@ final class PlainMerge extends Merge {
         : slot.of("s");
   }
 
-  /** What the staged row {@code s} does to the target's row {@code t}; NULL for nothing. */
+  /**
+   * What the staged row {@code s} does to the target's row {@code t}; NULL for nothing. A marker
+   * spares a placeholder, which may have been made since an earlier run applied it.
+   */
   private String change() {
     Scenario scenario = load.plan.scenario;
     String marked = shape.marked("s");
     return String.format(
         "CASE WHEN %10$s THEN 'stale' WHEN t.found IS NULL THEN CASE WHEN %1$s AND NOT %2$s THEN 'insert' END"
-            + " WHEN t.blank AND NOT %2$s THEN CASE WHEN %3$s THEN 'update' END"
+            + " WHEN t.blank THEN CASE WHEN NOT %2$s AND %3$s THEN 'update' END"
             + " WHEN NOT %4$s THEN NULL"
             + " WHEN NOT %5$s AND %6$s THEN 'stale'"
             + " WHEN %2$s THEN CASE WHEN %7$s AND t.scoped AND NOT t.gone THEN 'delete' END"

@@ -63,6 +63,7 @@ final class Publication {
       delta = compare(merge, lookups, keyChanges);
     }
     if (!load.dry) {
+      target.bystanders.refuseNewOnes();
       merge.remember();
       target.placeholders.settle(stage);
       lookups.record();

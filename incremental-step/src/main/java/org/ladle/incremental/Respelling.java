@@ -20,6 +20,7 @@ final class Respelling {
   private static final String NEWEST = "ladle_newest_spelling";
   private static final String HELD = "ladle_held_spelling";
   private static final String CHOSEN = "ladle_chosen_spelling";
+  private static final String STAGED = "ladle_staged_spelling";
 
   private final Load load;
   private final Session session;
@@ -115,6 +116,24 @@ final class Respelling {
                 HELD,
                 Slot.differ(loose, "h", "t")));
     return load.hashed(() -> session.update(update)) > 0;
+  }
+
+  /** Whether a key can have several spellings. */
+  boolean isLoose() {
+    return !loose.isEmpty();
+  }
+
+  /**
+   * FROM for the table's keys {@code s}, each with the rows {@code t} that have it in any spelling.
+   */
+  String joinedTo(String rows) {
+    UnaryOperator<String> folded = folding();
+    fill(
+        STAGED,
+        String.format(
+            "SELECT s.*, %s AS folded FROM (SELECT DISTINCT %s FROM %s s) s",
+            folded.apply("s"), Slot.list(keys, "s"), table));
+    return String.format(" FROM %s t JOIN %s s ON s.folded = %s", rows, STAGED, folded.apply("t"));
   }
 
   private boolean hasUnknownSpelling(Function<KeyMatch, String> matching) {

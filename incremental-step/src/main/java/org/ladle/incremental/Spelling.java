@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toList;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +20,23 @@ import org.ladle.database.Sql;
 /** Which different texts somebody takes for one key: a column's collation, or a filter's flags. */
 final class Spelling {
   private static final int FIRST_ACCENTED = 0xC0;
-  private static final int AFTER_LATIN_1 = 0x100;
-  private static final int AFTER_LATIN_EXTENDED_A = 0x180;
+  private static final List<String> BARE =
+      Arrays.asList(
+          "a b c d e f g h i j k l m n o p q r s t u v w x y z ae dz ij lj nj oe ss th ue"
+              .split(" "));
+
+  /**
+   * The letters that a collation is asked about, as pairs of a first and a last one. They come in
+   * groups, since a server refuses to compare those that the character set lacks.
+   */
+  private static final List<String> ALPHABETS =
+      Arrays.asList(
+          "\u00df\u00ff",
+          "\u00df\u017f",
+          "\u00df\u024f\u1e00\u1eff",
+          "\u0390\u03ce",
+          "\u0430\u044f\u0451\u0451",
+          "\u0430\u04ff");
 
   /** Whether upper and lower case are the same, in ASCII or in all scripts. */
   private enum Case {
@@ -35,14 +49,14 @@ final class Spelling {
   private final boolean ignoresPadding;
   private final boolean ignoresWhiteSpace;
 
-  /** The small letters that equal one without its accent. */
-  private final Map<Character, Character> accents;
+  /** The small letters that equal plainer ones, as é may equal e, and ß ss. */
+  private final Map<Character, String> accents;
 
   private Spelling(
       Case letterCase,
       boolean ignoresPadding,
       boolean ignoresWhiteSpace,
-      Map<Character, Character> accents) {
+      Map<Character, String> accents) {
     this.letterCase = letterCase;
     this.ignoresPadding = ignoresPadding;
     this.ignoresWhiteSpace = ignoresWhiteSpace;
@@ -67,35 +81,52 @@ final class Spelling {
     if (!same.test(Arrays.asList("ai", "AI"))) {
       return new Spelling(Case.COUNTS, padded, false, Collections.emptyMap());
     }
-    Map<Character, Character> accents = new TreeMap<>();
-    // A character set may lack the second block, and the server then refuses to compare.
-    for (List<List<String>> block :
-        Arrays.asList(
-            accented(FIRST_ACCENTED, AFTER_LATIN_1),
-            accented(AFTER_LATIN_1, AFTER_LATIN_EXTENDED_A))) {
-      equalPairs(session, column, none, block)
-          .forEach(pair -> accents.put(pair.get(0).charAt(0), pair.get(1).charAt(0)));
+    Map<Character, String> accents = new TreeMap<>();
+    for (String alphabet : ALPHABETS) {
+      // Equal letters sort next to each other, the plainest first.
+      for (List<String> pair :
+          equalPairs(session, column, none, neighbours(session, column, none, alphabet))) {
+        if (!BARE.contains(pair.get(1))) {
+          accents.put(pair.get(1).charAt(0), bare(accents, pair.get(0)));
+        }
+      }
     }
     boolean everywhere = same.test(Arrays.asList("é", "É")) || same.test(Arrays.asList("я", "Я"));
     return new Spelling(everywhere ? Case.IGNORED : Case.IGNORED_IN_ASCII, padded, false, accents);
   }
 
-  /** Small letters with an accent, each beside its bare letter. */
-  private static List<List<String>> accented(int from, int to) {
-    return IntStream.range(from, to)
-        .filter(Character::isLowerCase)
-        .mapToObj(letter -> String.valueOf((char) letter))
-        .map(
-            letter ->
-                Arrays.asList(
-                    letter, Normalizer.normalize(letter, Normalizer.Form.NFD).substring(0, 1)))
-        .filter(pair -> !pair.get(0).equals(pair.get(1)))
+  /** The small letters of an alphabet in the column's order, each beside the next. */
+  private static List<List<String>> neighbours(
+      Session session, Column column, String none, String alphabet) {
+    List<String> letters = new ArrayList<>(BARE);
+    for (int i = 0; i < alphabet.length(); i += 2) {
+      IntStream.rangeClosed(alphabet.charAt(i), alphabet.charAt(i + 1))
+          .filter(Character::isLowerCase)
+          .forEach(letter -> letters.add(String.valueOf((char) letter)));
+    }
+    List<List<String>> rows =
+        letters.stream().map(letter -> Arrays.asList(letter, "")).collect(toList());
+    List<Integer> order = ask(session, column, none, rows, "SELECT i FROM (%s) p ORDER BY a, i");
+    return IntStream.range(1, order.size())
+        .mapToObj(i -> Arrays.asList(letters.get(order.get(i - 1)), letters.get(order.get(i))))
         .collect(toList());
   }
 
-  /** Constants in a UNION with a column take on its collation. */
   private static List<List<String>> equalPairs(
       Session session, Column column, String none, List<List<String>> pairs) {
+    String query = "SELECT CASE WHEN a = b THEN i ELSE -1 END FROM (%s) p ORDER BY i";
+    return ask(session, column, none, pairs, query).stream()
+        .filter(i -> i >= 0)
+        .map(pairs::get)
+        .collect(toList());
+  }
+
+  /**
+   * Runs a query over pairs {@code a} and {@code b}, numbered by {@code i}. Constants in a UNION
+   * with a column take on its collation.
+   */
+  private static List<Integer> ask(
+      Session session, Column column, String none, List<List<String>> pairs, String query) {
     StringBuilder rows =
         new StringBuilder(
             String.format("SELECT 0 AS i, %1$s AS a, %1$s AS b%2$s", column.sql(), none));
@@ -103,10 +134,19 @@ final class Spelling {
       rows.append(
           " UNION ALL SELECT " + i + ", " + Sql.list(pairs.get(i), session.dialect()::literal));
     }
-    List<Integer> equal = new ArrayList<>();
-    String query = "SELECT CASE WHEN a = b THEN i ELSE -1 END FROM (" + rows + ") p";
-    Inspection.refusal(session, () -> equal.addAll(session.query(query, row -> row.getInt(1))));
-    return equal.stream().filter(i -> i >= 0).map(pairs::get).collect(toList());
+    List<Integer> answer = new ArrayList<>();
+    if (!pairs.isEmpty()) {
+      Inspection.refusal(
+          session,
+          () -> answer.addAll(session.query(String.format(query, rows), row -> row.getInt(1))));
+    }
+    return answer;
+  }
+
+  private static String bare(Map<Character, String> accents, String text) {
+    return text.chars()
+        .mapToObj(letter -> accents.getOrDefault((char) letter, String.valueOf((char) letter)))
+        .collect(joining());
   }
 
   boolean isExact() {
@@ -115,7 +155,12 @@ final class Spelling {
 
   /** Whether it ignores case and accents, and so may ignore more than is known here. */
   boolean isBlind() {
-    return !accents.isEmpty();
+    return accents.entrySet().stream()
+        .anyMatch(
+            letter -> {
+              String parts = Normalizer.normalize(letter.getKey().toString(), Normalizer.Form.NFD);
+              return letter.getValue().equals(parts.substring(0, 1));
+            });
   }
 
   /** Whether it takes for one key all that another does. */
@@ -123,7 +168,11 @@ final class Spelling {
     return letterCase.compareTo(other.letterCase) >= 0
         && (ignoresPadding || !other.ignoresPadding)
         && (ignoresWhiteSpace || !other.ignoresWhiteSpace)
-        && accents.keySet().containsAll(other.accents.keySet());
+        && other.accents.entrySet().stream()
+            .allMatch(
+                letter ->
+                    bare(accents, letter.getKey().toString())
+                        .equals(bare(accents, letter.getValue())));
   }
 
   /** The way to an expression in the target that is the same for all spellings of a key. */
@@ -131,7 +180,7 @@ final class Spelling {
     if (!target.dialect().isPostgres()) {
       return this::foldInMySql;
     }
-    Map<Character, Character> letters = letters(target);
+    Map<Character, String> letters = letters(target);
     return value -> {
       String text = "CAST(" + value + " AS text) COLLATE \"C\"";
       text =
@@ -142,9 +191,27 @@ final class Spelling {
       return letters.isEmpty()
           ? text
           : String.format(
-              "CASE WHEN %1$s ~ '^[ -~]*$' THEN %1$s ELSE translate(%1$s, %2$s, %3$s) END",
-              text, literal(letters.keySet()), literal(letters.values()));
+              "CASE WHEN %1$s ~ '^[ -~]*$' THEN %1$s ELSE %2$s END",
+              text, translated(text, letters));
     };
+  }
+
+  private static String translated(String text, Map<Character, String> letters) {
+    StringBuilder from = new StringBuilder();
+    StringBuilder to = new StringBuilder();
+    String expanded = text;
+    for (Map.Entry<Character, String> letter : letters.entrySet()) {
+      if (letter.getValue().length() == 1) {
+        from.append(letter.getKey());
+        to.append(letter.getValue());
+      } else {
+        expanded =
+            String.format("replace(%s, '%s', '%s')", expanded, letter.getKey(), letter.getValue());
+      }
+    }
+    return String.format(
+        "translate(%s, %s, %s)",
+        expanded, Sql.literal(from.toString()), Sql.literal(to.toString()));
   }
 
   private String foldInMySql(String value) {
@@ -155,8 +222,18 @@ final class Spelling {
             : ignoresPadding ? "rtrim(" + text + ")" : text;
     text = letterCase == Case.COUNTS ? text : "lower(" + text + ")";
     String bare = text;
-    for (Map.Entry<Character, Character> letter : accents.entrySet()) {
-      bare = "replace(" + bare + ", '" + letter.getKey() + "', '" + letter.getValue() + "')";
+    // A call for each letter would be nested too deeply for the server's stack.
+    Map<String, String> kinds = new TreeMap<>();
+    accents.forEach((letter, plain) -> kinds.merge(plain, letter.toString(), String::concat));
+    for (Map.Entry<String, String> kind : kinds.entrySet()) {
+      bare =
+          String.format(
+              kind.getValue().length() == 1
+                  ? "replace(%s, '%s', '%s')"
+                  : "regexp_replace(%s, '[%s]', '%s')",
+              bare,
+              kind.getValue(),
+              kind.getKey());
     }
     return String.format(
         "CASE WHEN length(%1$s) = char_length(%1$s) THEN %1$s ELSE %2$s END", text, bare);
@@ -165,14 +242,15 @@ final class Spelling {
   /**
    * What becomes of letters beyond ASCII. PostgreSQL's own lower() depends on the server's locale.
    */
-  private Map<Character, Character> letters(Session target) {
-    Map<Character, Character> letters = new TreeMap<>();
+  private Map<Character, String> letters(Session target) {
+    Map<Character, String> letters = new TreeMap<>();
     for (char letter = FIRST_ACCENTED;
         letterCase == Case.IGNORED && letter < Character.MAX_VALUE;
         letter++) {
       char small = Character.toLowerCase(Character.toUpperCase(letter));
-      if (accents.getOrDefault(small, small) != letter) {
-        letters.put(letter, accents.getOrDefault(small, small));
+      String plain = accents.getOrDefault(small, String.valueOf(small));
+      if (!plain.equals(String.valueOf(letter))) {
+        letters.put(letter, plain);
       }
     }
     Encoding encoding = new Encoding(target, letters.entrySet().stream().map(Spelling::both));
@@ -185,11 +263,7 @@ final class Spelling {
     return letters;
   }
 
-  private static String both(Map.Entry<Character, Character> letter) {
+  private static String both(Map.Entry<Character, String> letter) {
     return letter.getKey().toString() + letter.getValue();
-  }
-
-  private static String literal(Collection<Character> letters) {
-    return Sql.literal(letters.stream().map(String::valueOf).collect(joining()));
   }
 }

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.toList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.ladle.database.ForeignKey;
 import org.ladle.database.Session;
 import org.ladle.database.Sql;
@@ -18,66 +20,119 @@ import org.ladle.database.TableName;
  * table's notes describe it, and the dimension's name the fact table.
  */
 final class FactLookup {
+  /** The parts of a note that describe the lookup. A view's {@link KeyOrigin} follows them. */
+  private static final int DESCRIBING = 5;
+
+  /** From the facts to the table that has the keys. */
   final ForeignKey reference;
+
+  /** From the facts to what is looked up, which may be a view of that table. */
+  private final ForeignKey route;
+
   private final List<String> matched;
   private final List<String> factKey;
 
-  private FactLookup(ForeignKey reference, List<String> matched, List<String> factKey) {
+  private FactLookup(
+      ForeignKey reference, ForeignKey route, List<String> matched, List<String> factKey) {
     this.reference = reference;
+    this.route = route;
     this.matched = matched;
     this.factKey = factKey;
   }
 
   static FactLookup of(Plan plan, Lookup lookup) {
-    return new FactLookup(
+    ForeignKey route =
         new ForeignKey(
             plan.target.name,
             Collections.singletonList(lookup.result.column.name()),
             lookup.dimension.name(),
-            Collections.singletonList(lookup.keyColumn.name())),
+            Collections.singletonList(lookup.keyColumn.name()));
+    return new FactLookup(
+        route,
+        route,
         lookup.matched.stream().map(slot -> slot.column.name()).collect(toList()),
         plan.shape.keyColumns());
   }
 
-  /** The fact tables that have looked up a dimension. */
-  static List<TableName> factsOf(TableNotes dimension) {
+  private static FactLookup noted(TableName facts, String column, String line) {
+    List<String> parts = Stored.texts(line);
+    List<String> origin = parts.subList(parts.size() > DESCRIBING ? DESCRIBING : 0, parts.size());
+    return new FactLookup(
+        pointing(facts, column, origin),
+        pointing(facts, column, parts),
+        Stored.texts(parts.get(3)),
+        Stored.texts(parts.get(4)));
+  }
+
+  /** Takes texts that begin with a schema, a table and a column. */
+  private static ForeignKey pointing(TableName facts, String column, List<String> to) {
+    return new ForeignKey(
+        facts,
+        Collections.singletonList(column),
+        new TableName(to.get(0), to.get(1)),
+        to.subList(2, 3));
+  }
+
+  /** The fact tables that have looked up a dimension itself. */
+  private static List<TableName> factsOf(TableNotes dimension) {
     return dimension.under(TableNotes.LOOKED_UP_BY).values().stream()
         .map(Stored::texts)
         .map(name -> new TableName(name.get(0), name.get(1)))
         .collect(toList());
   }
 
-  /** The lookups of a fact table whose columns still hold keys of this dimension. */
-  static List<FactLookup> between(Session session, TableName facts, Table dimension) {
+  /** The lookups whose columns still hold keys of this dimension. */
+  static List<FactLookup> into(Session session, Table dimension) {
+    return into(session, dimension.name()).stream()
+        .filter(lookup -> dimension.column(lookup.reference.referenced().get(0)).isPresent())
+        .collect(toList());
+  }
+
+  /**
+   * The same for one that may have been dropped. Its notes may have gone with it, and do not name
+   * those who look up a view of it.
+   */
+  static List<FactLookup> into(Session session, TableName dimension) {
     List<FactLookup> lookups = new ArrayList<>();
-    if (!session.catalog().exists(facts)) {
+    if (!session.dialect().isPostgres()) {
       return lookups;
     }
-    Table table = session.catalog().table(facts);
-    TableNotes.read(session, facts)
-        .under(TableNotes.LOOKUP)
-        .forEach(
-            (column, line) -> {
-              List<String> parts = Stored.texts(line);
-              TableName to = new TableName(parts.get(0), parts.get(1));
-              if (to.equals(dimension.name())
-                  && table.column(column).isPresent()
-                  && dimension.column(parts.get(2)).isPresent()) {
-                ForeignKey key =
-                    new ForeignKey(
-                        facts, Collections.singletonList(column), to, parts.subList(2, 3));
-                lookups.add(
-                    new FactLookup(key, Stored.texts(parts.get(3)), Stored.texts(parts.get(4))));
-              }
-            });
+    Set<TableName> tables = new LinkedHashSet<>(factsOf(TableNotes.read(session, dimension)));
+    tables.addAll(TableNotes.mentioning(session, TableNotes.LOOKUP, dimension));
+    for (TableName facts : tables) {
+      if (session.catalog().exists(facts)) {
+        Table table = session.catalog().table(facts);
+        between(facts, TableNotes.read(session, facts), dimension).stream()
+            .filter(lookup -> table.column(lookup.reference.columns().get(0)).isPresent())
+            .forEach(lookups::add);
+      }
+    }
     return lookups;
   }
 
+  /** The lookups in a fact table's notes that give out keys of this dimension. */
+  static List<FactLookup> between(TableName facts, TableNotes notes, TableName dimension) {
+    return notes.under(TableNotes.LOOKUP).entrySet().stream()
+        .map(note -> noted(facts, note.getKey(), note.getValue()))
+        .filter(lookup -> lookup.reference.to().equals(dimension))
+        .collect(toList());
+  }
+
+  /** Whether the facts' load knows them by the key that it looks up. */
+  boolean isInKey() {
+    return factKey.containsAll(route.columns());
+  }
+
   void note(Session session, TableNotes facts) {
-    facts.put(session, TableNotes.LOOKUP + reference.columns().get(0), Stored.line(description()));
-    TableName from = reference.from();
+    List<String> parts = new ArrayList<>(description());
+    KeyOrigin origin = KeyOrigin.of(session, route.to(), route.referenced().get(0));
+    if (!origin.table.equals(route.to())) {
+      parts.addAll(origin.texts());
+    }
+    facts.put(session, TableNotes.LOOKUP + route.columns().get(0), Stored.line(parts));
+    TableName from = route.from();
     List<String> name = Arrays.asList(from.schema(), from.name());
-    (reference.isSelfReference() ? facts : TableNotes.read(session, reference.to()))
+    (route.isSelfReference() ? facts : TableNotes.read(session, route.to()))
         .put(session, TableNotes.LOOKED_UP_BY + Stored.digest(name), Stored.line(name));
   }
 
@@ -103,11 +158,13 @@ final class FactLookup {
    * @param orphaned the condition for those facts, as {@code f}
    */
   void await(Session session, String orphaned) {
+    if (!session.catalog().exists(route.to())) {
+      return;
+    }
     Table facts = session.catalog().table(reference.from());
     Optional<List<Slot>> keys = Slot.ofColumns(facts, factKey, "k");
-    Optional<List<Slot>> inputs =
-        Slot.ofColumns(session.catalog().table(reference.to()), matched, "m");
-    if (!keys.isPresent() || !inputs.isPresent() || factKey.containsAll(reference.columns())) {
+    Optional<List<Slot>> inputs = Slot.ofColumns(session.catalog().table(route.to()), matched, "m");
+    if (!keys.isPresent() || !inputs.isPresent()) {
       return;
     }
     SideTable table = waiting(session, keys.get(), inputs.get(), facts.isIndexedOn(factKey));
@@ -117,8 +174,8 @@ final class FactLookup {
             Sql.list(keys.get(), slot -> "f." + slot.column.sql() + " AS " + slot.sql),
             Sql.list(inputs.get(), slot -> "d." + slot.column.sql() + " AS " + slot.sql),
             reference.from().sql(),
-            reference.to().sql(),
-            reference.joins("f", "d"),
+            route.to().sql(),
+            route.joins("f", "d"),
             orphaned);
     table.ensure();
     // A fact that somebody has mended by hand may still be waiting for another key.
@@ -127,11 +184,11 @@ final class FactLookup {
   }
 
   private List<String> description() {
-    TableName to = reference.to();
+    TableName to = route.to();
     return Arrays.asList(
         to.schema(),
         to.name(),
-        reference.referenced().get(0),
+        route.referenced().get(0),
         Stored.line(matched),
         Stored.line(factKey));
   }

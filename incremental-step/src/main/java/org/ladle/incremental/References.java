@@ -1,8 +1,11 @@
 package org.ladle.incremental;
 
+import static java.util.stream.Collectors.toList;
 import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -81,6 +84,14 @@ final class References {
     Stream.concat(
             load.plan.deletes.get().references.stream(), lookups.stream().map(l -> l.reference))
         .forEach(key -> keys.putIfAbsent(key.toString(), key));
+    if (load.plan.deletes.get().onReferenced == OnReferencedDelete.DELETE_FACTS
+        && session.dialect().isPostgres()) {
+      for (ForeignKey key : keys.values()) {
+        if (!key.isSelfReference()) {
+          refuseOrphansOfFacts(Collections.singletonList(key), orphaned(key), keys.values());
+        }
+      }
+    }
     for (ForeignKey key : keys.values()) {
       VisibleReferences.requireFacts(session, name, key.from());
       boolean indexed = session.catalog().table(key.from()).isIndexedOn(key.columns());
@@ -104,6 +115,9 @@ final class References {
     }
     FactRefusals refusals = new FactRefusals(session, key, orphaned);
     if (plan.onReferenced == OnReferencedDelete.NULL_ROW) {
+      if (lookup.filter(FactLookup::isInKey).isPresent()) {
+        throw new LadleException(TEXT.get("references.in_key", facts, key, key.to()));
+      }
       Map<String, String> values = toNullRow(key);
       lookup.filter(any -> !load.dry).ifPresent(found -> found.await(session, orphaned));
       String set =
@@ -145,6 +159,77 @@ final class References {
             key,
             key.to(),
             example));
+  }
+
+  /**
+   * Facts may be a dimension themselves. A lookup of them stands in the way of their deletion, as a
+   * foreign key without an action would.
+   *
+   * @param path the references from the target to the facts; all but the first cascade
+   * @param going the condition for those facts, as {@code f}
+   * @param direct the references to the target, whose facts are deleted in any case
+   */
+  private void refuseOrphansOfFacts(
+      List<ForeignKey> path, String going, Collection<ForeignKey> direct) {
+    TableName facts = path.get(path.size() - 1).from();
+    List<ForeignKey> enforced =
+        session.catalog().foreignKeys(facts).stream()
+            .filter(key -> key.to().equals(facts))
+            .collect(toList());
+    for (FactLookup lookup : FactLookup.into(session, session.catalog().table(facts))) {
+      ForeignKey key = lookup.reference;
+      if (enforced.stream().anyMatch(other -> other.toString().equals(key.toString()))) {
+        continue;
+      }
+      VisibleReferences.requireFacts(session, facts, key.from());
+      List<String> conditions = new ArrayList<>();
+      conditions.add(pointsAt(key, going));
+      if (key.isSelfReference()) {
+        conditions.add("NOT " + going);
+      }
+      if (key.from().equals(target.target.name)) {
+        conditions.add("NOT " + isInDelta("s.op = 'delete'"));
+      } else {
+        direct.stream()
+            .filter(other -> other.from().equals(key.from()))
+            .forEach(other -> conditions.add("NOT " + orphaned(other)));
+      }
+      String left =
+          "SELECT count(*) FROM "
+              + key.from().sql()
+              + " f WHERE "
+              + String.join(" AND ", conditions);
+      long orphans = load.hashed(() -> session.number(left));
+      if (orphans > 0) {
+        throw new LadleException(
+            TEXT.get(
+                "references.delete_refused",
+                path.get(0),
+                TEXT.get("references.looked_up", orphans, key, facts)));
+      }
+    }
+    for (ForeignKey key : enforced) {
+      if (path.stream().noneMatch(step -> step.toString().equals(key.toString()))
+          && cascades(key)) {
+        List<ForeignKey> longer = new ArrayList<>(path);
+        longer.add(key);
+        refuseOrphansOfFacts(longer, pointsAt(key, going), direct);
+      }
+    }
+  }
+
+  /** Whether the row {@code f} points at one that meets a condition, there as {@code f} too. */
+  private static String pointsAt(ForeignKey key, String condition) {
+    return String.format(
+        "EXISTS (SELECT FROM (SELECT * FROM %s f WHERE %s) p WHERE %s)",
+        key.to().sql(), condition, key.joins("f", "p"));
+  }
+
+  private boolean cascades(ForeignKey key) {
+    return session.holds(
+        String.format(
+            "EXISTS (SELECT FROM pg_constraint WHERE conrelid = %s AND confrelid = %s AND confdeltype = 'c')",
+            key.from().regclass(), key.to().regclass()));
   }
 
   /** Whether the fact {@code f} points at a row that goes, and does not go itself. */

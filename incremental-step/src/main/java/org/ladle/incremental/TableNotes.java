@@ -2,8 +2,10 @@ package org.ladle.incremental;
 
 import static java.util.stream.Collectors.toList;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -49,6 +51,31 @@ final class TableNotes {
           });
     }
     return read;
+  }
+
+  /**
+   * The tables, in all schemas whose notes the session may read, that have a property with this
+   * prefix whose value may name another table. For PostgreSQL.
+   */
+  static List<TableName> mentioning(Session session, String prefix, TableName other) {
+    List<TableName> places =
+        session.query(
+            "SELECT nspname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE relname = "
+                + Sql.literal(OWN)
+                + " AND relkind = 'r' AND relpersistence <> 't' AND has_schema_privilege(n.oid, 'USAGE')"
+                + " AND has_table_privilege(c.oid, 'SELECT') ORDER BY 1",
+            row -> new TableName(row.getString(1), OWN));
+    String name = Stored.line(Arrays.asList(other.schema(), other.name())).trim();
+    List<TableName> tables = new ArrayList<>();
+    for (TableName own : places) {
+      tables.addAll(
+          session.query(
+              String.format(
+                  "SELECT DISTINCT table_name FROM %s WHERE strpos(property, %s) = 1 AND strpos(value, %s) > 0 ORDER BY 1",
+                  own.sql(), Sql.literal(prefix), Sql.literal(name)),
+              row -> own.sibling(row.getString(1))));
+    }
+    return tables;
   }
 
   /** Makes sure that notes on this table have a place. */

@@ -46,14 +46,18 @@ final class TargetRows {
     plan.shape.lookups.forEach(
         lookup ->
             exclusive.merge(
-                lookup.dimension.name(), lookup.onMissing == OnMissing.INSERT, Boolean::logicalOr));
+                KeyOrigin.of(load.session, lookup.dimension.name(), lookup.keyColumn.name()).table,
+                lookup.onMissing == OnMissing.INSERT,
+                Boolean::logicalOr));
     plan.deletes.ifPresent(
         deletes -> deletes.references.forEach(key -> exclusive.put(key.from(), true)));
     exclusive.put(plan.target.name, true);
     if (!load.dry) {
       exclusive.forEach((table, alone) -> load.sql.lock(load.session, table, alone));
     }
-    return new TargetRows(load);
+    TargetRows rows = new TargetRows(load);
+    LostKeys.refuse(load, rows);
+    return rows;
   }
 
   /**
@@ -120,12 +124,10 @@ final class TargetRows {
 
   /** The lookups of Ladle's loads that point at the target. */
   List<FactLookup> lookedUpBy() {
-    List<FactLookup> lookups = new ArrayList<>();
-    target.table.ifPresent(
-        table ->
-            FactLookup.factsOf(notes)
-                .forEach(facts -> lookups.addAll(FactLookup.between(load.session, facts, table))));
-    return lookups;
+    return target
+        .table
+        .map(table -> FactLookup.into(load.session, table))
+        .orElseGet(ArrayList::new);
   }
 
   /** Whether a foreign key or a lookup points at the column of one of these slots. */
@@ -145,7 +147,7 @@ final class TargetRows {
   /** Whether rows of the target point at each other. */
   boolean refersToItself() {
     return load.plan.deletes.filter(DeletePlan::hasSelfReference).isPresent()
-        || FactLookup.factsOf(notes).contains(target.name)
+        || !FactLookup.between(target.name, notes, target.name).isEmpty()
         || (!isNew()
             && load.session.catalog().foreignKeys(target.name).stream()
                 .anyMatch(ForeignKey::isSelfReference));

@@ -43,6 +43,11 @@
     <hop.version>2.16.0</hop.version>
     <pgjdbc.version>42.7.15</pgjdbc.version>
     <postgres.binaries.version>17.11.0</postgres.binaries.version>
+    <!-- The suites that only the profile "long" runs, or -Dtest and -Dit.test by their names. -->
+    <ladle.long.suites>
+      ModelTest, SoakTest, CutTest, SilenceTest, WaitsTest, *CrashTest, LimitsTest, FiresReplayTest, MovingMoneyTest,
+      FaultsIT, HeapIT, ViewKillIT, *GuaranteeIT, *SamplesIT, KettleVerifyIT, PagilaIT, DemoIT
+    </ladle.long.suites>
   </properties>
 
   <dependencyManagement>
@@ -218,6 +223,9 @@
           <version>3.5.4</version>
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+            <excludes>
+              <exclude>**/*$*, ${ladle.long.suites}</exclude>
+            </excludes>
           </configuration>
         </plugin>
         <plugin>
@@ -269,6 +277,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>long</id>
+      <properties>
+        <ladle.long.suites/>
+      </properties>
+    </profile>
     <profile>
       <!-- Format and lint for all code; type and null checks for the source. -Dquick leaves them out. -->
       <id>checks</id>

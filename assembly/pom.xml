@@ -165,6 +165,9 @@
           <forkCount>2</forkCount>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <excludes>
+            <exclude>**/*$*, ${ladle.long.suites}</exclude>
+          </excludes>
           <systemPropertyVariables>
             <ladle.target>${project.build.directory}</ladle.target>
             <ladle.version>${project.version}</ladle.version>

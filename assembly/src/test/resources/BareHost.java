@@ -68,6 +68,8 @@ public final class BareHost implements InvocationHandler {
   @Override
   public Object invoke(Object proxy, Method method, Object[] arguments) throws Exception {
     switch (method.getName()) {
+      case "hashCode":
+        return System.identityHashCode(proxy);
       case "name":
       case "stepName":
         return "ladle";

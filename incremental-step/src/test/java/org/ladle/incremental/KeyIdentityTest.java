@@ -148,6 +148,7 @@ public class KeyIdentityTest extends LoaderTestBase {
   public void markerThatIsReadAgainSparesALaterPlaceholder() {
     for (String key : List.of("", "PRIMARY KEY")) {
       placeholderOutlivesItsMarker(key);
+      placeholderOutlivesItsMarker(key, "history=type2");
       placeholderOutlivesItsMarker(key, "on_referenced_delete=null_row");
     }
   }

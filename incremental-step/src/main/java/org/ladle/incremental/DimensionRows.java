@@ -1,11 +1,14 @@
 package org.ladle.incremental;
 
-import static java.util.stream.Collectors.toList;
+import static org.ladle.incremental.LoadSettings.SOURCE_TIME_ZONE;
 import static org.ladle.incremental.LoadSettings.TEXT;
 
+import java.time.ZoneId;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import org.ladle.core.LadleException;
+import org.ladle.database.ColumnType.Family;
 import org.ladle.database.Sql;
 import org.ladle.database.Table;
 
@@ -82,14 +85,49 @@ final class DimensionRows {
             match.slots("d", "s"),
             lookup.hasBusinessKey(),
             holds());
-    List<String> columns =
-        lookup.matched.stream().map(slot -> slot.column.name()).collect(toList());
+    List<String> columns = lookup.matchColumns();
     boolean indexed =
         dimension.isIndexedOn(columns) && match.usesIndexes() && !lookup.versions.isPresent();
     long rows = load.session.number("SELECT count(*) FROM " + table);
     if (load.joining(candidates, indexed, () -> load.replace(table, query)) > rows) {
       throw new LadleException(
           TEXT.get("lookup.ambiguous", dimension.name(), String.join(", ", columns)));
+    }
+  }
+
+  /** Whether the dimension is the target, so that a row may arrive in the run that looks for it. */
+  boolean growsInThisRun() {
+    return lookup.isInto(load.plan.target.name) && !load.shape.keys.contains(lookup.result);
+  }
+
+  /** Whether the delta brings the row that the row {@code s} of a temporary table looks for. */
+  String arrives(String table) {
+    return load.shape
+        .filling(lookup.matchColumns())
+        .filter(any -> growsInThisRun())
+        .map(
+            slots ->
+                String.format(
+                    "(%s AND EXISTS (SELECT FROM (SELECT %s FROM %s WHERE op IN ('insert', 'update')) d WHERE %s))",
+                    lookup.hasBusinessKey(),
+                    Sql.list(slots, slot -> slot.sql + " AS " + slot.column.sql()),
+                    Merge.DELTA,
+                    match(table).columns("d", "s")))
+        .orElse("false");
+  }
+
+  /** Fails where instants would be read by another clock than the versions were written by. */
+  void requireSameZone() {
+    Optional<Slot> instant =
+        lookup.asOf.filter(
+            slot -> slot.crossesZones() && slot.column.type().family() == Family.TIMESTAMP);
+    Optional<ZoneId> zone = notes.get(SOURCE_TIME_ZONE.name()).map(Zones::parse);
+    if (instant.isPresent()
+        && load.plan.source.isPresent()
+        && zone.filter(z -> !z.getRules().equals(load.zone.getRules())).isPresent()) {
+      throw new LadleException(
+          TEXT.get(
+              "lookup.other_zone", dimension.name(), zone.get(), instant.get().label(), load.zone));
     }
   }
 

@@ -29,7 +29,7 @@ final class FactLookup {
   /** From the facts to what is looked up, which may be a view of that table. */
   private final ForeignKey route;
 
-  private final List<String> matched;
+  final List<String> matched;
   private final List<String> factKey;
 
   private FactLookup(
@@ -74,7 +74,7 @@ final class FactLookup {
   }
 
   /** The fact tables that have looked up a dimension itself. */
-  private static List<TableName> factsOf(TableNotes dimension) {
+  static List<TableName> factsOf(TableNotes dimension) {
     return dimension.under(TableNotes.LOOKED_UP_BY).values().stream()
         .map(Stored::texts)
         .map(name -> new TableName(name.get(0), name.get(1)))

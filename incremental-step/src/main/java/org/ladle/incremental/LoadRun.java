@@ -95,7 +95,7 @@ final class LoadRun {
   private void prepare(Session session) {
     session.begin(Session.Mode.WRITE, plan.lockTimeoutSeconds);
     RunTable.ensure(session, RunTable.of(plan.target.name));
-    if (plan.keepsNullRow) {
+    if (plan.keepsNullRow || KeylessPlaceholders.hasSurrogate(plan, session)) {
       TableNotes.prepare(session, plan.target.name);
     }
     DeletedKeys.table(session, plan).ifPresent(SideTable::ensure);

@@ -1,11 +1,14 @@
 package org.ladle.incremental;
 
+import static java.util.stream.Collectors.toList;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.ladle.database.Column;
 import org.ladle.database.Sql;
 import org.ladle.database.Table;
+import org.ladle.database.TableName;
 import org.ladle.incremental.Choices.OnMissing;
 
 /** How a business key in the incoming rows becomes a dimension's key. */
@@ -43,6 +46,14 @@ final class Lookup {
     List<Column> fields = new ArrayList<>();
     matched.forEach(slot -> slot.field.ifPresent(fields::add));
     return fields;
+  }
+
+  List<String> matchColumns() {
+    return matched.stream().map(slot -> slot.column.name()).collect(toList());
+  }
+
+  boolean isInto(TableName table) {
+    return dimension.name().equals(table);
   }
 
   List<Slot> inputs() {

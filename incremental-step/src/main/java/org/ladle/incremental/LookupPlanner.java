@@ -2,6 +2,7 @@ package org.ladle.incremental;
 
 import static java.util.stream.Collectors.toList;
 import static org.ladle.incremental.LoadSettings.AS_OF_FIELD;
+import static org.ladle.incremental.LoadSettings.HISTORY;
 import static org.ladle.incremental.LoadSettings.KEY_COLUMN;
 import static org.ladle.incremental.LoadSettings.LOOKUPS;
 import static org.ladle.incremental.LoadSettings.LOOKUP_COLUMN;
@@ -25,6 +26,7 @@ import org.ladle.database.Column;
 import org.ladle.database.ColumnType;
 import org.ladle.database.ColumnType.Family;
 import org.ladle.database.Table;
+import org.ladle.incremental.Choices.History;
 import org.ladle.incremental.Choices.OnChange;
 import org.ladle.incremental.Choices.OnMissing;
 
@@ -83,6 +85,9 @@ final class LookupPlanner {
       problems.add(
           LOOKUPS,
           TEXT.get("column.type", column.get().name(), column.get().type(), key.get().type()));
+    }
+    if (dimension.name().equals(target.name) && settings.get(HISTORY) == History.TYPE2) {
+      problems.add(LOOKUPS, TEXT.get("lookup.own_history", target.name));
     }
     TableNotes notes = TableNotes.read(target.session, dimension.name());
     List<String> matchColumns = matched.stream().map(slot -> slot.column.name()).collect(toList());

@@ -25,6 +25,9 @@ final class LookupRun {
   private final Table dimension;
   private final DimensionRows rows;
 
+  /** The misses that were counted against an earlier delta, and are still among the good rows. */
+  private long atNullRow;
+
   LookupRun(Load load, Lookup lookup, Stage stage) {
     this.load = load;
     this.session = load.session;
@@ -40,24 +43,59 @@ final class LookupRun {
     rows.resolve(stage.table, lookup.result.sql);
   }
 
-  void resolve() {
+  /** Comes before any lookup is resolved, since another may find the placeholders of this one. */
+  void prepare() {
+    rows.requireSameZone();
     rows.respell(stage.table);
     if (lookup.onMissing == OnMissing.INSERT) {
       load.counts.lookupMisses += insertPlaceholders();
     }
+  }
+
+  void resolve() {
+    rows.respell(stage.table);
     rows.resolve(stage.table, lookup.result.sql);
+    if (!rows.growsInThisRun()) {
+      settle(missed());
+    }
+  }
+
+  /**
+   * Deals with the misses of a lookup into the target, once the delta shows which rows arrive.
+   * Those that wait for one are written with the null row's key at first.
+   *
+   * @return whether rows have been marked, so that the delta no longer holds
+   */
+  boolean settleAgainstDelta() {
+    if (!rows.growsInThisRun()) {
+      return false;
+    }
+    load.counts.lookupMisses -= atNullRow;
+    long misses = settle(missed() + " AND NOT " + rows.arrives(stage.table));
+    boolean rejects = lookup.onMissing == OnMissing.REJECT;
+    atNullRow = rejects ? 0 : misses;
+    if (rejects && misses > 0) {
+      return true;
+    }
+    if (session.holds("EXISTS (SELECT" + missed() + ")")) {
+      rows.nullRow.ensure(load.rehearsal, dimension, Optional.empty());
+    }
+    return false;
+  }
+
+  /** FROM and WHERE for the staged rows that have been looked up in vain. */
+  private String missed() {
+    return String.format(
+        " FROM %s s WHERE s.%s AND NOT %s", stage.good(), lookup.missed(), load.shape.marked("s"));
+  }
+
+  /** Counts these rows, does with them what the settings say, and gives their number. */
+  private long settle(String missed) {
     boolean isKey = load.shape.keys.contains(lookup.result);
-    String missed =
-        " FROM "
-            + stage.good()
-            + " s WHERE s."
-            + lookup.missed()
-            + " AND NOT "
-            + load.shape.marked("s");
-    long misses = session.number("SELECT count(*)" + missed);
+    long misses = load.hashed(() -> session.number("SELECT count(*)" + missed));
     load.counts.lookupMisses += misses;
     if (misses == 0) {
-      return;
+      return 0;
     }
     String column = lookup.result.column.name();
     String cause =
@@ -83,6 +121,7 @@ final class LookupRun {
     if (lookup.onMissing.fallsToNullRow()) {
       rows.nullRow.ensure(load.rehearsal, dimension, Optional.empty());
     }
+    return misses;
   }
 
   /** Inserts a row for each business key that the dimension lacks; gives the facts that had one. */
@@ -99,6 +138,7 @@ final class LookupRun {
     if (facts == 0) {
       return 0;
     }
+    KeylessPlaceholders.refuseToMake(load, lookup, rows.notes);
     Map<String, String> given = new LinkedHashMap<>();
     lookup.matched.forEach(slot -> given.put(slot.column.name(), slot.of("k")));
     lookup.versions.ifPresent(

@@ -62,6 +62,11 @@ final class Placeholders {
         + ")";
   }
 
+  /** Whether a lookup has made the row of this alias, whatever it looks like. */
+  String isRecorded(String row) {
+    return recordedBy.map(slots -> isIn(name(target.name).sql(), slots, row)).orElse("false");
+  }
+
   /** Records those of format 1 by their looks, and strikes off those that the source has. */
   void settle(Stage stage) {
     if (exist() && areUnrecorded()) {

@@ -1,13 +1,18 @@
 package org.ladle.incremental;
 
 import static org.ladle.incremental.LoadSettings.SOURCE_ID_COLUMN;
+import static org.ladle.incremental.LoadSettings.SOURCE_TIME_ZONE;
 import static org.ladle.incremental.LoadSettings.SURROGATE_COLUMN;
 import static org.ladle.incremental.LoadSettings.SURROGATE_SEQUENCE;
 import static org.ladle.incremental.LoadSettings.TEXT;
 
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.ladle.database.ColumnType.Family;
 import org.ladle.database.DatabaseException;
 import org.ladle.database.Session;
 
@@ -20,6 +25,8 @@ final class Publication {
   private final Session session;
   private final Delivery delivery;
   private final TargetRows target;
+  private final VersionedKeys versionedKeys;
+  private final List<LookupRun> lookupRuns = new ArrayList<>();
 
   Publication(Load load, Delivery delivery) {
     this.load = load;
@@ -27,18 +34,24 @@ final class Publication {
     this.session = load.session;
     this.delivery = delivery;
     this.target = delivery.target;
+    this.versionedKeys = new VersionedKeys(load, delivery);
   }
 
   void run() {
     Stage stage = delivery.stage;
-    plan.shape.lookups.forEach(lookup -> new LookupRun(load, lookup, stage).resolve());
-    if (plan.shape.lookups.stream().anyMatch(l -> l.dimension.name().equals(plan.target.name))) {
+    plan.shape.lookups.forEach(lookup -> lookupRuns.add(new LookupRun(load, lookup, stage)));
+    lookupRuns.forEach(LookupRun::prepare);
+    lookupRuns.forEach(LookupRun::resolve);
+    if (plan.shape.lookups.stream().anyMatch(l -> l.isInto(plan.target.name))) {
       target.placeholders.reread();
     }
     KeyChanges keyChanges = new KeyChanges(load, delivery);
     Respelling.ofKeys(load, delivery, keyChanges);
     StaleLookups lookups = new StaleLookups(load, delivery);
+    versionedKeys.followWinners(keyChanges);
     lookups.findOvertaken(keyChanges);
+    versionedKeys.followLosers();
+    KeylessPlaceholders.refuseTwins(load, delivery);
     target.bystanders.findAmong(stage.table);
     target
         .nullRow
@@ -75,6 +88,10 @@ final class Publication {
     Counts counts = load.counts;
     Deletions deletions = new Deletions(load, delivery);
     long passedOver = merge.compare();
+    while (lookupRuns.stream().anyMatch(LookupRun::settleAgainstDelta)) {
+      passedOver = merge.compare();
+    }
+    versionedKeys.forgetRejected();
     long missing = deletions.addMissing(merge);
     Corrections corrections = new Corrections(load, delivery);
     lookups.addTo(corrections);
@@ -121,6 +138,8 @@ final class Publication {
     }
     Map<String, String> description = new LinkedHashMap<>();
     managed.versions.ifPresent(versions -> description.putAll(versions.notes()));
+    versionsZone(load.plan)
+        .ifPresent(zone -> description.put(SOURCE_TIME_ZONE.name(), zone.getId()));
     managed.sourceId.ifPresent(column -> description.put(SOURCE_ID_COLUMN.name(), column.name()));
     managed.sequence.ifPresent(
         name -> {
@@ -128,6 +147,15 @@ final class Publication {
           description.put(SURROGATE_COLUMN.name(), managed.surrogate.get().name());
         });
     target.notes.describeLoad(load.session, description);
+    KeylessPlaceholders.noteKey(load, target);
+  }
+
+  /** The zone whose wall clock bounds the versions, where that is known for the whole table. */
+  private static Optional<ZoneId> versionsZone(Plan plan) {
+    boolean zoneless =
+        plan.managed.versions.filter(v -> v.from.type().family() == Family.TIMESTAMP).isPresent();
+    boolean alone = !plan.managed.sourceId.isPresent() && !plan.target.filter.isPresent();
+    return plan.source.filter(source -> zoneless && alone && source.knowsZone).map(s -> s.zone);
   }
 
   /** Whether the delta went in. If not, its bad rows have been marked. */

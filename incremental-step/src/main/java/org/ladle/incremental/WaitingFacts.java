@@ -1,6 +1,7 @@
 package org.ladle.incremental;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -11,6 +12,7 @@ import java.util.Optional;
 final class WaitingFacts {
   private static final String CONCERNED = "ladle_concerned";
   private static final String TAKEN = "ladle_taken";
+  private static final String ARRIVED = "ladle_arrived";
   private static final String STILL = "ladle_still_waiting";
   private static final String OVER = "ladle_no_longer_waiting";
 
@@ -79,7 +81,7 @@ final class WaitingFacts {
     corrections.add(
         lookup.result,
         String.format(
-            "SELECT %1$s, %2$s FROM %3$s s WHERE NOT %4$s AND EXISTS (SELECT%5$s AND %6$s AND %7$s = %8$s AND %7$s <> %2$s)",
+            "SELECT %1$s, %2$s FROM %3$s s WHERE ((NOT %4$s AND %2$s <> %8$s) OR (%4$s AND %9$s)) AND EXISTS (SELECT%5$s AND %6$s AND %7$s = %8$s)",
             Slot.list(shape.keys, "s"),
             lookup.result.of("s"),
             waiting,
@@ -87,7 +89,8 @@ final class WaitingFacts {
             target.living(),
             keys.slots("t", "s"),
             lookup.result.of("t"),
-            dimension.nullKey()));
+            dimension.nullKey(),
+            dimension.arrives(waiting)));
   }
 
   /**
@@ -118,6 +121,9 @@ final class WaitingFacts {
       return;
     }
     KeyMatch keys = match.get();
+    if (dimension.growsInThisRun()) {
+      pointAtArrivals(keys);
+    }
     String still =
         String.format(
             "SELECT %s FROM %s s WHERE EXISTS (SELECT FROM %s t WHERE %s AND t.%s = %s)",
@@ -138,6 +144,34 @@ final class WaitingFacts {
     load.hashed(() -> table.delete(OVER, keys.columns("t", "s")));
     load.hashed(
         () -> table.insert(" FROM " + STILL + String.format(lacks, table.rows(), same, differ)));
+  }
+
+  /** Rows that the delta has brought into the target have their keys only now. */
+  private void pointAtArrivals(KeyMatch keys) {
+    String missed =
+        "SELECT " + Slot.names(slots) + " FROM " + waiting + " WHERE " + lookup.missed();
+    if (fill(ARRIVED, missed) == 0) {
+      return;
+    }
+    dimension.respell(ARRIVED);
+    dimension.resolve(ARRIVED, lookup.result.sql);
+    String found = " FROM " + ARRIVED + " WHERE NOT " + lookup.missed();
+    if (!load.session.holds("EXISTS (SELECT" + found + ")")) {
+      return;
+    }
+    String update =
+        load.sql.update(
+            target.target.name,
+            Merge.values(Collections.singletonList(lookup.result)),
+            ARRIVED,
+            String.format(
+                "%s AND NOT s.%s AND t.%s = %s AND %s",
+                keys.columns("t", "s"),
+                lookup.missed(),
+                lookup.result.column.sql(),
+                dimension.nullKey(),
+                target.isReal("t")));
+    target.joining(keys, () -> load.session.update(update));
   }
 
   private long fill(String name, String query) {

@@ -1,6 +1,7 @@
 package org.ladle.incremental;
 
 import static java.util.stream.Collectors.toList;
+import static org.ladle.incremental.LoadSettings.TEXT;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.ladle.core.LadleException;
 import org.ladle.database.ForeignKey;
 import org.ladle.database.Session;
 import org.ladle.database.Sql;
@@ -113,7 +115,7 @@ final class FactLookup {
   /** The lookups in a fact table's notes that give out keys of this dimension. */
   static List<FactLookup> between(TableName facts, TableNotes notes, TableName dimension) {
     return notes.under(TableNotes.LOOKUP).entrySet().stream()
-        .map(note -> noted(facts, note.getKey(), note.getValue()))
+        .map(note -> noted(facts, columnOf(note.getKey()), note.getValue()))
         .filter(lookup -> lookup.reference.to().equals(dimension))
         .collect(toList());
   }
@@ -123,13 +125,55 @@ final class FactLookup {
     return factKey.containsAll(route.columns());
   }
 
-  void note(Session session, TableNotes facts) {
+  /** A note's name is a digest of the dimension's, a colon, and the column. */
+  private static String columnOf(String note) {
+    return note.substring(note.indexOf(':') + 1);
+  }
+
+  /** Fails if other loads fill the column with keys of another dimension, which look the same. */
+  void requireOwnColumn(Session session) {
+    TableNotes notes = TableNotes.read(session, route.from());
+    String column = route.columns().get(0);
+    notes
+        .under(TableNotes.LOOKUP)
+        .forEach(
+            (name, line) -> {
+              TableName other = noted(route.from(), column, line).reference.to();
+              if (columnOf(name).equals(column)
+                  && !other.equals(reference.to())
+                  && session.catalog().exists(other)) {
+                throw new LadleException(
+                    TEXT.get(
+                        "references.shared",
+                        reference,
+                        reference.to(),
+                        other,
+                        notes.removal(session, TableNotes.LOOKUP + name)));
+              }
+            });
+  }
+
+  /**
+   * Tells the dimension's load of this lookup.
+   *
+   * @param alone whether the load has all the facts, so that no other lookup fills the column
+   */
+  void note(Session session, TableNotes facts, boolean alone) {
     List<String> parts = new ArrayList<>(description());
     KeyOrigin origin = KeyOrigin.of(session, route.to(), route.referenced().get(0));
     if (!origin.table.equals(route.to())) {
       parts.addAll(origin.texts());
     }
-    facts.put(session, TableNotes.LOOKUP + route.columns().get(0), Stored.line(parts));
+    String column = route.columns().get(0);
+    String own = TableNotes.LOOKUP + Stored.digest(parts.subList(0, 2)) + ":" + column;
+    facts.remove(
+        session,
+        property ->
+            alone
+                && property.startsWith(TableNotes.LOOKUP)
+                && columnOf(property.substring(TableNotes.LOOKUP.length())).equals(column)
+                && !property.equals(own));
+    facts.put(session, own, Stored.line(parts));
     TableName from = route.from();
     List<String> name = Arrays.asList(from.schema(), from.name());
     (route.isSelfReference() ? facts : TableNotes.read(session, route.to()))

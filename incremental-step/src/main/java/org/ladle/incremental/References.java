@@ -113,6 +113,7 @@ final class References {
     if (facts == 0) {
       return 0;
     }
+    lookup.ifPresent(found -> found.requireOwnColumn(session));
     FactRefusals refusals = new FactRefusals(session, key, orphaned);
     if (plan.onReferenced == OnReferencedDelete.NULL_ROW) {
       if (lookup.filter(FactLookup::isInKey).isPresent()) {

@@ -51,7 +51,8 @@ final class StaleLookups {
   void record() {
     waiting.forEach(WaitingFacts::record);
     overtaken.values().forEach(OvertakenFacts::record);
+    boolean alone = !load.plan.managed.sourceId.isPresent() && !target.target.filter.isPresent();
     load.shape.lookups.forEach(
-        lookup -> FactLookup.of(load.plan, lookup).note(load.session, target.notes));
+        lookup -> FactLookup.of(load.plan, lookup).note(load.session, target.notes, alone));
   }
 }

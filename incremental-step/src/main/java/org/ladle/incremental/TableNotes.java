@@ -150,12 +150,16 @@ final class TableNotes {
 
   void remove(Session session, Predicate<String> properties) {
     for (String property : notes.keySet().stream().filter(properties).collect(toList())) {
-      session.execute(
-          String.format(
-              "DELETE FROM %s%s AND property = %s",
-              table.sibling(OWN).sql(), where(session), session.dialect().literal(property)));
+      session.execute(removal(session, property));
       notes.remove(property);
     }
+  }
+
+  /** The statement that removes a note. */
+  String removal(Session session, String property) {
+    return String.format(
+        "DELETE FROM %s%s AND property = %s",
+        table.sibling(OWN).sql(), where(session), session.dialect().literal(property));
   }
 
   private String where(Session session) {

@@ -2,6 +2,7 @@ package org.ladle.incremental;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.ladle.core.testing.MemoryHost.row;
 
 import java.util.List;
@@ -120,6 +121,23 @@ public class LostRowsTest extends LoaderTestBase {
     assertIdle("sale", facts);
     assertThat(sold()).containsExactly("10|1", "12|2");
     assertThat(rehearsed(DELETE_FACTS)).contains("deleted=1");
+  }
+
+  @Test
+  public void columnWithKeysOfSeveralDimensionsStopsADeleteThatCouldHitEither() {
+    String[] other = with(NULL_ROW, "table=other");
+    load(DIMENSION);
+    load(other);
+    load(with(sales(WHO), "source_id_column=origin", "source_id=a"));
+    load(with(sales(WHO + "table=other"), "source_id_column=origin", "source_id=b"));
+    source("DELETE FROM t WHERE id = 1");
+    assertRefused(DIMENSION, "public.sale (sk)", "public.other");
+    assertRefused(other, "public.sale (sk)", "public.t");
+
+    String cure = catchThrowable(() -> load(other)).getMessage();
+    load(with(sales(WHO + "table=other"), "source_id_column=origin", "source_id=a"));
+    DWH.execute(cure.substring(cure.indexOf("DELETE FROM")));
+    assertThat(rehearsed(other)).contains("repointed=2");
   }
 
   private static String[] loadSnowflake() {

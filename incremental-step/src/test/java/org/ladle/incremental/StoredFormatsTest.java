@@ -93,8 +93,8 @@ public class StoredFormatsTest extends LoaderTestBase {
             "d|looked_up_by:4687a917-4143-321c-b449-08f9bdcea0e3|public\tt\n",
             "d|null_row:dk|-1",
             "e|looked_up_by:4687a917-4143-321c-b449-08f9bdcea0e3|public\tt\n",
-            "t|lookup:dk|public\td\tdk\tid\\n\tid\\torigin\\n\n",
-            "t|lookup:ek|public\te\tek\tv\\n\tid\\torigin\\n\n");
+            "t|lookup:abb0f57e-9258-32a5-888e-886ca6af30f1:ek|public\te\tek\tv\\n\tid\\torigin\\n\n",
+            "t|lookup:e31c90c7-93ac-38bf-9b94-7491b071593c:dk|public\td\tdk\tid\\n\tid\\torigin\\n\n");
   }
 
   @Test

@@ -23,7 +23,7 @@ public abstract class GuaranteeContract extends OnAHost {
   }
 
   @Test
-  public void case04KillHalfWayLeavesNothingAndTheNextRunLoadsAll() throws Exception {
+  public void killHalfWayLeavesNothingAndTheNextRunLoadsAll() throws Exception {
     database.execute(
         """
         INSERT INTO source SELECT i, 'v' || i, timestamp '2024-01-01' + i * interval '1 second'
@@ -57,12 +57,12 @@ public abstract class GuaranteeContract extends OnAHost {
   }
 
   @Test
-  public void case06And07TablesLoadAlikeInEveryZone() throws Exception {
+  public void tablesLoadAlikeInEveryZone() throws Exception {
     loadInThreeZones(tableLoad(""));
   }
 
   @Test
-  public void case06And07StreamsLoadAlikeInEveryZone() throws Exception {
+  public void streamsLoadAlikeInEveryZone() throws Exception {
     loadInThreeZones(streamLoad("", ""));
   }
 
@@ -188,7 +188,7 @@ public abstract class GuaranteeContract extends OnAHost {
   }
 
   @Test
-  public void case27EmptyStreamDeletesNothing() throws Exception {
+  public void emptyStreamDeletesNothing() throws Exception {
     database.execute("INSERT INTO target VALUES (1, 'old', '2024-01-01')");
 
     String log =

@@ -13,7 +13,7 @@ public class HeapIT extends OnAHost {
   }
 
   @Test
-  public void case28FiveMillionRowsPassThrough256MegabytesOfHeap() throws Exception {
+  public void fiveMillionRowsPassThrough256MegabytesOfHeap() throws Exception {
     database.execute(
         """
         DROP TABLE source;

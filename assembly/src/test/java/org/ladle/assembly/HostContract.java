@@ -92,7 +92,7 @@ public abstract class HostContract extends OnAHost {
   }
 
   @Test
-  public void case29TwoCopiesAreRefused() throws Exception {
+  public void twoCopiesAreRefused() throws Exception {
     Path rows = lines("1|a|2024-01-01 10:00", "2|b|2024-01-01 10:00");
     Flow flow =
         new Flow()
@@ -188,7 +188,7 @@ public abstract class HostContract extends OnAHost {
   }
 
   @Test
-  public void case12OlderRowFromAStreamNeverWins() throws Exception {
+  public void olderRowFromAStreamNeverWins() throws Exception {
     database.execute("CREATE TABLE bare (LIKE source)");
     database.execute("INSERT INTO bare VALUES (8, 'b', '2024-01-01 11:00')");
     database.execute("INSERT INTO target TABLE bare");
@@ -208,7 +208,7 @@ public abstract class HostContract extends OnAHost {
   }
 
   @Test
-  public void case16LazyKeysAreComparedByValueAndStayReadable() throws Exception {
+  public void lazyKeysAreComparedByValueAndStayReadable() throws Exception {
     Path rows = lines("01|old|2024-01-01 10:00", "1|new|2024-01-01 11:00", "2|é|2024-01-01 10:00");
 
     succeeds(
@@ -225,7 +225,7 @@ public abstract class HostContract extends OnAHost {
   }
 
   @Test
-  public void case17RoutedRowsArriveIntactAndAddUp() throws Exception {
+  public void routedRowsArriveIntactAndAddUp() throws Exception {
     Path rows = lines("1|a|2024-01-01 11:00", "1|b|2024-01-01 10:00", "2|c|2024-01-01 10:00");
     String routing = "<action>route</action><discard_to>discarded</discard_to>";
 
@@ -246,7 +246,7 @@ public abstract class HostContract extends OnAHost {
   }
 
   @Test
-  public void case19UuidKeyArrivesAsAString() throws Exception {
+  public void uuidKeyArrivesAsAString() throws Exception {
     String id = "00000000-0000-4000-8000-00000000000";
     database.execute("ALTER TABLE target ALTER id TYPE uuid USING NULL");
     for (String key : List.of("1", "2", "3")) {

@@ -32,7 +32,7 @@ public class ModesTest {
       T.plus(Field.of("g", FieldType.STRING), Field.of("n", FieldType.INTEGER));
 
   @Test
-  public void case10NullTimestampLosesInEitherOrder() {
+  public void nullTimestampLosesInEitherOrder() {
     Object[] old = row("1", "old", null);
     Object[] newer = row("1", "new", at(10));
 
@@ -134,7 +134,7 @@ public class ModesTest {
   }
 
   @Test
-  public void case17RoutedRowsAreIntactInTheDeclaredLayout() {
+  public void routedRowsAreIntactInTheDeclaredLayout() {
     for (String order : List.of("", UNSORTED)) {
       MemoryHost host =
           filter(BY_ID + order + tag("action", "route") + tag("discard_to", "rejects"))

@@ -34,12 +34,12 @@ public class OrderCheckTest {
   }
 
   @Test
-  public void case13KeysInAnyCollationAreAccepted() {
+  public void keysInAnyCollationAreAccepted() {
     assertThat(withKeys(FieldType.STRING, "a", "ä", "B", "c", "_x").run().emitted).hasSize(5);
   }
 
   @Test
-  public void case14KeyThatComesBackFailsNamingItsRow() {
+  public void keyThatComesBackFailsNamingItsRow() {
     MemoryHost host = withKeys(FieldType.STRING, "a", "b", "a");
 
     assertThatThrownBy(host::run)

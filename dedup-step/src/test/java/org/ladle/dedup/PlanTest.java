@@ -123,7 +123,7 @@ public class PlanTest {
   }
 
   @Test
-  public void case29CopiesThatWouldSeparateEqualKeysAreRefused() {
+  public void copiesThatWouldSeparateEqualKeysAreRefused() {
     Copies onId = Copies.partitionedOn("id");
 
     assertRefused(BY_ID, T, Copies.UNPARTITIONED, "partition the step on one of: id.");

@@ -62,7 +62,7 @@ public class ValuesTest {
   }
 
   @Test
-  public void case15KeysThatOnlyLookAlikeAreDistinct() {
+  public void keysThatOnlyLookAlikeAreDistinct() {
     assertThat(distinct(FieldType.STRING, "", "Aa", "BB", "", null, "\0", "a", "a\0")).isEqualTo(7);
     Object[] bytes = {
       new byte[] {1}, new byte[] {1, 0}, new byte[] {0x7f}, new byte[] {-128}, new byte[] {-1}
@@ -158,7 +158,7 @@ public class ValuesTest {
   }
 
   @Test
-  public void case16LazilyConvertedKeysCompareByValueAndLeaveUnconverted() {
+  public void lazilyConvertedKeysCompareByValueAndLeaveUnconverted() {
     Field lazy = encoded("id", FieldType.INTEGER, b -> Long.valueOf(new String((byte[]) b, UTF_8)));
     for (String order : List.of("", UNSORTED)) {
       MemoryHost host =

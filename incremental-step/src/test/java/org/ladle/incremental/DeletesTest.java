@@ -79,7 +79,7 @@ public class DeletesTest extends LoaderTestBase {
   }
 
   @Test
-  public void case27EmptySourceFailsUnlessAllowed() {
+  public void emptySourceFailsUnlessAllowed() {
     both(T);
     loadTwoRows(DELETING);
     source("TRUNCATE t");
@@ -136,7 +136,7 @@ public class DeletesTest extends LoaderTestBase {
   }
 
   @Test
-  public void case32NullRowIsMadeOnceWithNeutralValues() {
+  public void nullRowIsMadeOnceWithNeutralValues() {
     both(
         "CREATE TYPE mood AS ENUM ('ok', 'sad'); CREATE TABLE shop (id int PRIMARY KEY, name text NOT NULL); INSERT INTO shop VALUES (1, 's');"
             + " CREATE TABLE t (id int PRIMARY KEY, v text NOT NULL, n numeric NOT NULL, b boolean NOT NULL, m mood NOT NULL, u uuid NOT NULL,"
@@ -161,7 +161,7 @@ public class DeletesTest extends LoaderTestBase {
   }
 
   @Test
-  public void case33RepointingThatMergesTwoFactsFailsAndChangesNothing() {
+  public void repointingThatMergesTwoFactsFailsAndChangesNothing() {
     both(T);
     source("INSERT INTO t VALUES (3, 'c', '10:00')");
     loadTwoRows(DELETING);

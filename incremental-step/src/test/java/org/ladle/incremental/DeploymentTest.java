@@ -125,7 +125,7 @@ public class DeploymentTest {
   }
 
   @Test
-  public void case30EveryWayLoadsThroughPgBouncerAndLeavesItsConnectionsClean() throws Exception {
+  public void everyWayLoadsThroughPgBouncerAndLeavesItsConnectionsClean() throws Exception {
     if (TestPooler.program().isEmpty()) {
       System.out.println("pgbouncer is not installed: skipped the loads through it.");
     }

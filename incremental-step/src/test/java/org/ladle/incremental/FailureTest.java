@@ -114,7 +114,7 @@ public class FailureTest extends LoaderTestBase {
   }
 
   @Test
-  public void case27StopLeavesTheTargetUntouched() {
+  public void stopLeavesTheTargetUntouched() {
     DWH.execute(T + "; INSERT INTO t VALUES (5, 'e', '2024-05-01 10:00')");
     MemoryHost host = streamLoader(DELETING, "stream_is_complete=Y");
     host.feed(
@@ -132,7 +132,7 @@ public class FailureTest extends LoaderTestBase {
   }
 
   @Test(timeout = 300_000)
-  public void case29TwoRunsWithOppositeKeyOrderTakeTurns() {
+  public void twoRunsWithOppositeKeyOrderTakeTurns() {
     DWH.execute("CREATE TABLE t (id int, v text, ts timestamp)");
     List<CompletableFuture<Summary>> runs =
         Stream.of(1L, -1L)

@@ -60,7 +60,7 @@ public class HistoryTest extends LoaderTestBase {
   }
 
   @Test
-  public void case31KeyThatGoesAndReturnsHasTwoVersions() {
+  public void keyThatGoesAndReturnsHasTwoVersions() {
     source(T + "; INSERT INTO t VALUES (1, 'a', '06:00'), (2, 'b', '10:00')");
     String[] settings = with(TYPE2, DELETING);
     load(settings);
@@ -117,7 +117,7 @@ public class HistoryTest extends LoaderTestBase {
   }
 
   @Test
-  public void case34HistorySurvivesTheRebuildThreshold() {
+  public void historySurvivesTheRebuildThreshold() {
     source(T + "; INSERT INTO t VALUES (1, 'a', '06:00')");
     String[] settings = with(TYPE2, "rebuild_percent=1");
     load(settings);

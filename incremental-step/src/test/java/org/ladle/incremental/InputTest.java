@@ -43,7 +43,7 @@ public class InputTest extends LoaderTestBase {
   }
 
   @Test
-  public void case03RowCommittedLateComesThroughTheStream() throws Exception {
+  public void rowCommittedLateComesThroughTheStream() throws Exception {
     try (Connection early = SRC.open()) {
       early.setAutoCommit(false);
       early
@@ -85,7 +85,7 @@ public class InputTest extends LoaderTestBase {
   }
 
   @Test
-  public void case27FailureOfTheInputLeavesTargetAndWatermark() {
+  public void failureOfTheInputLeavesTargetAndWatermark() {
     source("INSERT INTO t VALUES (1, 'a', '10:00'), (2, 'b', '11:00')");
     UnaryOperator<Object[]> failing =
         row -> {

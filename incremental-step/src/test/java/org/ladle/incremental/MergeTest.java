@@ -27,7 +27,7 @@ public class MergeTest extends LoaderTestBase {
   }
 
   @Test
-  public void case11NullInTheKeyEqualsNull() {
+  public void nullInTheKeyEqualsNull() {
     both("CREATE TABLE t (a text, b int, v text, ts timestamp)");
     source("INSERT INTO t VALUES ('x', NULL, 'old', '10:00'), ('x', 1, 'other', '10:00')");
     load(keys("a, b"));
@@ -38,7 +38,7 @@ public class MergeTest extends LoaderTestBase {
 
   /** Compared pair by pair, these rows would take hours; the limit only keeps that from hanging. */
   @Test(timeout = 600_000)
-  public void case11LargeTablesWithNullKeysAndStaleStatisticsAreNotComparedPairByPair() {
+  public void largeTablesWithNullKeysAndStaleStatisticsAreNotComparedPairByPair() {
     both(
         "CREATE TABLE t (a int, b int, v text, ts timestamp); INSERT INTO t VALUES (0, 0); ANALYZE t");
     source("INSERT INTO t SELECT g, NULL, 'old', '10:00' FROM generate_series(1, 100000) g");
@@ -49,7 +49,7 @@ public class MergeTest extends LoaderTestBase {
   }
 
   @Test
-  public void case12OlderRowFromAStreamNeverOverwrites() {
+  public void olderRowFromAStreamNeverOverwrites() {
     for (String index : List.of("PRIMARY KEY", "")) {
       DWH.execute(
           "DROP TABLE IF EXISTS t; CREATE TABLE t (id int " + index + ", v text, ts timestamp)");
@@ -64,7 +64,7 @@ public class MergeTest extends LoaderTestBase {
   }
 
   @Test
-  public void case12OlderRowFromAStagingTableNeverOverwrites() {
+  public void olderRowFromAStagingTableNeverOverwrites() {
     source("CREATE TABLE t (id int, v text, ts timestamp)");
     for (String index : List.of("PRIMARY KEY", "")) {
       DWH.execute(
@@ -204,7 +204,7 @@ public class MergeTest extends LoaderTestBase {
   }
 
   @Test
-  public void case25AwkwardNamesStayText() {
+  public void awkwardNamesStayText() {
     both(
         "DROP SCHEMA IF EXISTS \"Sales\" CASCADE; CREATE SCHEMA \"Sales\"; CREATE TABLE \"Sales\".\"or\"\"der?;%s\" (\"Id\" int PRIMARY KEY, \"end'\\\" text NOT NULL, \"updateDate\" timestamp, found int, c1 int)");
     String table = "\"Sales\".\"or\"\"der?;%s\"";
@@ -224,7 +224,7 @@ public class MergeTest extends LoaderTestBase {
   }
 
   @Test
-  public void case26IdentityKeepsTheSourcesIdAndGeneratedIsLeftAlone() {
+  public void identityKeepsTheSourcesIdAndGeneratedIsLeftAlone() {
     both(
         "CREATE TABLE t (id int GENERATED ALWAYS AS IDENTITY PRIMARY KEY, v text, ts timestamp, size int GENERATED ALWAYS AS (length(v)) STORED)");
     source("INSERT INTO t (id, v, ts) OVERRIDING SYSTEM VALUE VALUES (50, 'a', '10:00')");
@@ -236,7 +236,7 @@ public class MergeTest extends LoaderTestBase {
   }
 
   @Test
-  public void case34RebuildKeepsKeysGrantsIndexesAndViews() {
+  public void rebuildKeepsKeysGrantsIndexesAndViews() {
     source(T + "; INSERT INTO t SELECT g, 'a', '10:00' FROM generate_series(1, 10) g");
     DWH.execute(
         "CREATE TABLE t (sk serial PRIMARY KEY, id int UNIQUE, v text, ts timestamp); CREATE VIEW seen AS SELECT * FROM t; GRANT SELECT ON t TO PUBLIC");

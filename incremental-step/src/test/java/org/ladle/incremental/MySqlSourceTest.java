@@ -17,7 +17,7 @@ public class MySqlSourceTest extends SourceContract {
   }
 
   @Test
-  public void case24TypesThatDriversBendAreExact() {
+  public void typesThatDriversBendAreExact() {
     assertThat(
             roundTrip(
                 "a tinyint(1), b bigint unsigned, c float, d double, e bit(3), f year, g enum('x', 'y'), h varbinary(4), i timestamp(3) NULL, j time(6), k decimal(5, 2), l text",
@@ -27,7 +27,7 @@ public class MySqlSourceTest extends SourceContract {
   }
 
   @Test
-  public void case24ZeroDatesAreNullAndCountedInOneWarning() {
+  public void zeroDatesAreNullAndCountedInOneWarning() {
     src.execute("INSERT INTO t VALUES (1, 'a', '10:00')");
     run();
     src.execute(
@@ -40,7 +40,7 @@ public class MySqlSourceTest extends SourceContract {
   }
 
   @Test
-  public void case21TextWithANulCharacterIsRefusedByKeyAndColumn() {
+  public void textWithANulCharacterIsRefusedByKeyAndColumn() {
     src.execute("INSERT INTO t VALUES (7, concat('a', char(0)), '10:00')");
     assertThatThrownBy(this::run).hasMessageContainingAll("id=7", "Column \"v\"", "U+0000");
   }

@@ -79,7 +79,7 @@ public class PlanningTest extends LoaderTestBase {
   }
 
   @Test
-  public void case29SeveralCopiesAndATransactionalHostAreRefused() {
+  public void severalCopiesAndATransactionalHostAreRefused() {
     both(T);
     MemoryHost host = loader();
     host.copies = Copies.UNPARTITIONED;

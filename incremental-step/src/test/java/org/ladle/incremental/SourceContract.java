@@ -69,7 +69,7 @@ public abstract class SourceContract extends LoaderTestBase {
   }
 
   @Test
-  public void case02ChangesFromTheWatermarkOnAreLoadedAndMissingKeysDeleted() {
+  public void changesFromTheWatermarkOnAreLoadedAndMissingKeysDeleted() {
     src.execute("INSERT INTO t VALUES (1, 'a', '06:00'), (2, 'b', '10:00'), (3, 'c', '07:00')");
     Summary first = run(DELETING);
     assertThat(first.text("watermark_to")).isEqualTo("2024-05-01 09:45:00");
@@ -83,7 +83,7 @@ public abstract class SourceContract extends LoaderTestBase {
   }
 
   @Test
-  public void case07And09OddTimesAreExactAndLeaveTheWatermark() {
+  public void oddTimesAreExactAndLeaveTheWatermark() {
     jvmZone("Europe/Berlin");
     src.execute(
         "INSERT INTO t VALUES (1, 'a', '2024-03-31 02:30:00.000001'), (2, 'b', '2204-01-01 00:00:00')");

@@ -86,7 +86,7 @@ public abstract class TargetContract extends LoaderTestBase {
   }
 
   @Test
-  public void case12NewestRowWinsWithNullKeysAndNoIndex() {
+  public void newestRowWinsWithNullKeysAndNoIndex() {
     create("id int, v text");
     Object[] older = row(null, "a", at("10:00"));
     String[] settings = {
@@ -110,7 +110,7 @@ public abstract class TargetContract extends LoaderTestBase {
   }
 
   @Test(timeout = 600_000)
-  public void case11LargeTargetWithoutAnIndexIsNotComparedPairByPair() {
+  public void largeTargetWithoutAnIndexIsNotComparedPairByPair() {
     create("id int, v text");
     source("INSERT INTO t SELECT g, 'old', '10:00' FROM generate_series(1, 60000) g");
     run(DELETING);
@@ -181,7 +181,7 @@ public abstract class TargetContract extends LoaderTestBase {
   }
 
   @Test
-  public void case32FactsFailOrFallToTheNullRowOrGo() {
+  public void factsFailOrFallToTheNullRowOrGo() {
     dwh.execute(
         "CREATE TABLE t (id int PRIMARY KEY, v varchar(9) NOT NULL, ts " + time() + " NOT NULL)");
     dwh.execute(
@@ -219,7 +219,7 @@ public abstract class TargetContract extends LoaderTestBase {
   }
 
   @Test
-  public void case23BadRowsFailByKeyAndColumnOrGoToTheErrorHop() {
+  public void badRowsFailByKeyAndColumnOrGoToTheErrorHop() {
     source("ALTER TABLE t ADD n text, ADD parent int");
     dwh.execute("CREATE TABLE p (id int PRIMARY KEY); INSERT INTO p VALUES (1)");
     create(
@@ -256,7 +256,7 @@ public abstract class TargetContract extends LoaderTestBase {
   }
 
   @Test(timeout = 300_000)
-  public void case29TwoRunsTakeTurns() {
+  public void twoRunsTakeTurns() {
     create("id int, v text");
     source("INSERT INTO t SELECT g, 'v', '10:00' FROM generate_series(1, 3000) g");
     List<CompletableFuture<Summary>> runs =
@@ -270,7 +270,7 @@ public abstract class TargetContract extends LoaderTestBase {
   }
 
   @Test
-  public void case25AwkwardNamesStayText() {
+  public void awkwardNamesStayText() {
     source(
         "ALTER TABLE t RENAME v TO \"a`b\"\"?;'\\\"; INSERT INTO t VALUES (1, '${x}; --', '10:00')");
     String[] settings = {"create_table=Y", "table=or`der\"?;'\\", DELETING, NULL_ROW};

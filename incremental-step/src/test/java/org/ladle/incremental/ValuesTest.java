@@ -86,19 +86,19 @@ public class ValuesTest extends LoaderTestBase {
   }
 
   @Test
-  public void case20AwkwardValuesArriveExactlyFromATable() {
+  public void awkwardValuesArriveExactlyFromATable() {
     jvmZone("Europe/Berlin");
     roundTripAll(LoaderTestBase::load);
   }
 
   @Test
-  public void case07AwkwardValuesArriveExactlyThroughAStream() {
+  public void awkwardValuesArriveExactlyThroughAStream() {
     jvmZone("Europe/Berlin");
     roundTripAll(() -> summary(Pipe.run(input(), streamLoader(), UnaryOperator.identity())));
   }
 
   @Test
-  public void case18EmptyTextIsNotNull() {
+  public void emptyTextIsNotNull() {
     source(T + "; INSERT INTO t VALUES (1, '', '10:00')");
     DWH.execute("CREATE TABLE t (id int PRIMARY KEY, v text NOT NULL, ts timestamp)");
     load();
@@ -114,7 +114,7 @@ public class ValuesTest extends LoaderTestBase {
   }
 
   @Test
-  public void case19UuidKeyArrivesAsAString() {
+  public void uuidKeyArrivesAsAString() {
     DWH.execute("CREATE TABLE t (id uuid PRIMARY KEY, v text, ts timestamp)");
     RowLayout layout =
         RowLayout.of(Field.of("id", FieldType.STRING), T_LAYOUT.field(1), T_LAYOUT.field(2));
@@ -134,7 +134,7 @@ public class ValuesTest extends LoaderTestBase {
   }
 
   @Test
-  public void case21CharactersThatPostgresCannotStoreAreRefusedByKeyAndColumn() {
+  public void charactersThatPostgresCannotStoreAreRefusedByKeyAndColumn() {
     DWH.execute(T);
     for (String text : List.of("a\0b", "a" + (char) 0xD800)) {
       assertThatThrownBy(() -> streamLoader().feed(T_LAYOUT, row(7L, text, at("10:00"))).run())
@@ -143,7 +143,7 @@ public class ValuesTest extends LoaderTestBase {
   }
 
   @Test
-  public void case22NumericNanIsExactAndUnchanged() {
+  public void numericNanIsExactAndUnchanged() {
     both("CREATE TABLE t (id int PRIMARY KEY, v numeric, ts timestamp)");
     source("INSERT INTO t VALUES (1, 'NaN', '10:00')");
     load();
@@ -153,7 +153,7 @@ public class ValuesTest extends LoaderTestBase {
   }
 
   @Test
-  public void case23ValueThatDoesNotFitFailsByKeyAndColumn() {
+  public void valueThatDoesNotFitFailsByKeyAndColumn() {
     String[][] misfits = {
       {"text", "abcdef", "varchar(3)"},
       {"text", "abc  ", "varchar(3)"},

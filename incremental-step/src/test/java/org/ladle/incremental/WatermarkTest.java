@@ -21,7 +21,7 @@ public class WatermarkTest extends LoaderTestBase {
   }
 
   @Test
-  public void case01EmptyTargetLoadsEverything() {
+  public void emptyTargetLoadsEverything() {
     source("INSERT INTO t VALUES (1, 'a', '10:00'), (2, 'b', '09:00'), (3, 'c', NULL)");
     Summary first = load();
     assertThat(t()).containsExactly("1|a|10:00", "2|b|09:00", "3|c|null");
@@ -31,7 +31,7 @@ public class WatermarkTest extends LoaderTestBase {
   }
 
   @Test
-  public void case02RowsAtTheWatermarkAreLoaded() {
+  public void rowsAtTheWatermarkAreLoaded() {
     source("INSERT INTO t VALUES (1, 'a', '10:00')");
     load();
     source("INSERT INTO t VALUES (2, 'b', '10:00'); UPDATE t SET v = 'a2' WHERE id = 1");
@@ -55,7 +55,7 @@ public class WatermarkTest extends LoaderTestBase {
   }
 
   @Test
-  public void case03RowCommittedLateIsLoadedByTheNextRun() throws Exception {
+  public void rowCommittedLateIsLoadedByTheNextRun() throws Exception {
     source("INSERT INTO t VALUES (0, 'old', '10:00')");
     load();
     try (Connection early = SRC.open()) {
@@ -83,7 +83,7 @@ public class WatermarkTest extends LoaderTestBase {
   }
 
   @Test
-  public void case05MicrosecondsAreExact() {
+  public void microsecondsAreExact() {
     source("INSERT INTO t VALUES (1, 'a', '10:00:00.123456')");
     load("look_back=0");
     source("INSERT INTO t VALUES (2, 'b', '10:00:00.123457')");
@@ -92,7 +92,7 @@ public class WatermarkTest extends LoaderTestBase {
   }
 
   @Test
-  public void case06TheJvmsZoneChangesNothing() {
+  public void theJvmsZoneChangesNothing() {
     for (String type : List.of("timestamp", "timestamptz")) {
       both("TRUNCATE t; ALTER TABLE t ALTER ts TYPE " + type);
       int id = 0;
@@ -107,7 +107,7 @@ public class WatermarkTest extends LoaderTestBase {
   }
 
   @Test
-  public void case07TimeInTheJvmsGapStays() {
+  public void timeInTheJvmsGapStays() {
     jvmZone("Europe/Berlin");
     source("INSERT INTO t VALUES (1, 'a', '2024-03-31 02:30')");
     load();
@@ -117,7 +117,7 @@ public class WatermarkTest extends LoaderTestBase {
   }
 
   @Test
-  public void case08NullTimestampAddedLaterIsLoaded() {
+  public void nullTimestampAddedLaterIsLoaded() {
     source("INSERT INTO t VALUES (1, 'a', '10:00')");
     load();
     source("INSERT INTO t VALUES (2, 'b', NULL)");
@@ -129,7 +129,7 @@ public class WatermarkTest extends LoaderTestBase {
   }
 
   @Test
-  public void case09FutureRowDoesNotHideLaterOnes() {
+  public void futureRowDoesNotHideLaterOnes() {
     for (String odd : List.of("2204-01-01 00:00:00", "infinity")) {
       both("TRUNCATE t");
       source(

@@ -27,7 +27,7 @@ public class RowsTest {
   private final Canvas canvas = new Canvas();
 
   @Test
-  public void case16LazyValuesCompareByValueAndStayReadable() throws Exception {
+  public void lazyValuesCompareByValueAndStayReadable() throws Exception {
     canvas
         .hops(
             canvas.csv("csv", true, "01,5", "1,4", "2,9"), canvas.filter(""), canvas.dummy("kept"))
@@ -37,7 +37,7 @@ public class RowsTest {
   }
 
   @Test
-  public void case17DiscardedRowsGoOnlyToTheirStepInTheDeclaredLayout() throws Exception {
+  public void discardedRowsGoOnlyToTheirStepInTheDeclaredLayout() throws Exception {
     StepMeta filter = canvas.filter(ROUTE);
     StepMeta gone = canvas.dummy("gone");
     gone.setCopies(2);

@@ -48,6 +48,7 @@ final class Publication {
     KeyChanges keyChanges = new KeyChanges(load, delivery);
     Respelling.ofKeys(load, delivery, keyChanges);
     StaleLookups lookups = new StaleLookups(load, delivery);
+    HeldVersions.restage(load, delivery);
     versionedKeys.followWinners(keyChanges);
     lookups.findOvertaken(keyChanges);
     versionedKeys.followLosers();

@@ -83,7 +83,9 @@ final class VersionedKeys {
     String joined =
         String.format(
             " FROM %s s LEFT JOIN %s t ON %s",
-            NEWEST, stored(), new KeyMatch(load.session, NEWEST, identity).slots("t", "s"));
+            NEWEST,
+            stored(load, target, lookups),
+            new KeyMatch(load.session, NEWEST, identity).slots("t", "s"));
     String query =
         String.format(
             "SELECT DISTINCT ON (%1$s) %1$s, s.n, %2$s, %3$s AND NOT %4$s AND (%5$s OR NOT %6$s) AS wins,"
@@ -123,7 +125,7 @@ final class VersionedKeys {
   }
 
   /** The target's rows with the business keys of their versions. */
-  private String stored() {
+  static String stored(Load load, TargetRows target, List<Lookup> lookups) {
     StringBuilder columns = new StringBuilder("t.*");
     StringBuilder joins = new StringBuilder();
     for (Lookup lookup : lookups) {

@@ -7,6 +7,7 @@ import java.util.List;
 import org.junit.Before;
 import org.junit.Test;
 import org.ladle.core.testing.MemoryHost;
+import org.ladle.incremental.LoaderTestBase.Summary;
 
 /** A lookup finds the right row in the first run, and makes no twin of a fact or of a row. */
 public class LookupIdentityTest extends LoaderTestBase {
@@ -113,6 +114,31 @@ public class LookupIdentityTest extends LoaderTestBase {
     addVersion();
     DWH.execute("INSERT INTO sale SELECT sk, 1, ts FROM t WHERE v = 'a2'");
     assertRefused("several rows for who=1, no=1", facts);
+  }
+
+  @Test
+  public void factWithoutATimeKeepsItsVersionUntilItChangesItself() {
+    keyedByVersion(", PRIMARY KEY (no, who)", "");
+    source("UPDATE sale SET no = who");
+    String[] facts = with(sales(WHO), keys("no"), "detect=compare");
+    load(facts);
+    addVersion();
+    assertThat(settled("sale", facts)).isEqualTo("unchanged=2");
+    assertThat(sold()).containsExactly("a", "b");
+    source("UPDATE sale SET ts = '11:00' WHERE who = 1");
+    assertThat(settled("sale", facts)).isEqualTo("updated=1 unchanged=1");
+    assertThat(sold()).containsExactly("a2", "b");
+  }
+
+  @Test
+  public void factWithoutATimeFollowsABusinessKeyThatIsNotLoaded() {
+    keyedByVersion("", "");
+    source("DELETE FROM sale WHERE who = 2");
+    String[] facts = with(sales(WHO), keys("no"), "detect=compare");
+    load(facts);
+    source("UPDATE sale SET who = 2");
+    assertThat(settled("sale", facts)).isEqualTo("updated=1");
+    assertThat(sold()).containsExactly("b");
   }
 
   private static String[] staff(String lookup) {

@@ -157,7 +157,8 @@ public class StarTest extends LoaderTestBase {
         "INSERT INTO sale VALUES (10, 1, '1800-01-01'), (11, 1, '08:59'), (12, 1, '09:00'), (13, 1, NULL)");
     sales("as_of_field=ts").run();
     assertThat(target(SALES)).containsExactly("10|1|a", "11|1|a", "12|1|a2", "13|1|a2");
+    DWH.execute("TRUNCATE sale");
     sales("").run();
-    assertThat(target(SALES)).allMatch(row -> row.endsWith("a2"));
+    assertThat(target(SALES)).hasSize(4).allMatch(row -> row.endsWith("a2"));
   }
 }

@@ -78,7 +78,9 @@ public class UpgradeTest extends LoaderTestBase {
             DWH.rows(
                 "SELECT 1 FROM pg_attribute WHERE attrelid = 'ladle_runs'::regclass AND attname = 'all_keys'"))
         .isEmpty();
-    assertThat(DWH.rows("SELECT tablename FROM pg_tables WHERE tablename LIKE 'ladle%'"))
+    assertThat(
+            DWH.rows(
+                "SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename LIKE 'ladle%'"))
         .hasSize(2);
   }
 

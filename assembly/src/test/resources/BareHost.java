@@ -71,6 +71,7 @@ public final class BareHost implements InvocationHandler {
       case "hashCode":
         return System.identityHashCode(proxy);
       case "name":
+      case "flowName":
       case "stepName":
         return "ladle";
       case "open":

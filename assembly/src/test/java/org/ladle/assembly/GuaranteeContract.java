@@ -63,7 +63,20 @@ public abstract class GuaranteeContract extends OnAHost {
 
   @Test
   public void streamsLoadAlikeInEveryZone() throws Exception {
-    loadInThreeZones(streamLoad("", ""));
+    loadInThreeZones(
+        new Flow()
+            .then("read", Flow.INPUT, FROM_SOURCE + INTO_TARGET)
+            .then("load", Flow.LOADER, FROM_STREAM));
+  }
+
+  @Test
+  public void timeThatAnotherStepWouldSeeMovedFailsTheRun() throws Exception {
+    database.execute("INSERT INTO source VALUES (1, 'v', '2024-03-31 02:30')");
+
+    String log = Hosts.failed(start(streamLoad("", ""), "-Duser.timezone=Europe/Berlin").await());
+
+    assertThat(log).contains("2024-03-31 02:30", "-Duser.timezone=UTC");
+    assertThat(database.rows("TABLE target")).isEmpty();
   }
 
   /** Each run gets times that its zone skips or repeats, and that lie just past the watermark. */

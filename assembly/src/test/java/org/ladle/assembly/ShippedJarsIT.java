@@ -91,6 +91,8 @@ public class ShippedJarsIT {
     assertMirrors("target");
 
     change();
+    // Another load takes over, which would not delete the stream's rows.
+    database.execute("DELETE FROM ladle_runs");
     run(
         LOADER,
         OnAHost.FROM_SOURCE + OnAHost.INTO_TARGET + "<scenario>insert_update_delete</scenario>");

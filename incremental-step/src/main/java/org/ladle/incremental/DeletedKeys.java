@@ -55,7 +55,7 @@ final class DeletedKeys {
 
   /** Gives the markers the spelling of the staged rows. {@link #SPELT} has their own beside it. */
   private void fetchInAnySpelling() {
-    List<Slot> ranks = ranks(shape);
+    List<Slot> ranks = shape.storedRanks();
     String spelt =
         String.format(
             "SELECT %s, %s, %s%s WHERE t.%s = %s",
@@ -77,10 +77,10 @@ final class DeletedKeys {
 
   /** Where a load keeps them. A source that is the truth needs none. */
   static Optional<SideTable> table(Session session, Plan plan) {
-    if (!plan.shape.marker.isPresent() || plan.isKeyed || ranks(plan.shape).isEmpty()) {
+    if (!plan.shape.marker.isPresent() || plan.isKeyed || plan.shape.storedRanks().isEmpty()) {
       return Optional.empty();
     }
-    List<Slot> others = ranks(plan.shape).stream().map(SideTable::own).collect(toList());
+    List<Slot> others = plan.shape.storedRanks().stream().map(SideTable::own).collect(toList());
     others.add(SideTable.own(scopeSlot(session)));
     return Optional.of(SideTable.of(session, plan, "deleted", others));
   }
@@ -106,7 +106,7 @@ final class DeletedKeys {
     }
     KeyMatch match = new KeyMatch(load.session, stage.table, shape.keys);
     List<Slot> kept = new ArrayList<>(shape.keys);
-    kept.addAll(ranks(shape));
+    kept.addAll(shape.storedRanks());
     String isNews =
         known
             ? String.format(
@@ -161,9 +161,5 @@ final class DeletedKeys {
   private static Slot scopeSlot(Session session) {
     Column text = new Column(SCOPE, ColumnType.TEXT, false);
     return Slot.internal(SCOPE, session.catalog().columnFor(text, true));
-  }
-
-  private static List<Slot> ranks(Shape shape) {
-    return Slot.where(shape.ranking.stored(), slot -> !shape.keys.contains(slot));
   }
 }

@@ -252,8 +252,10 @@ final class HistoryMerge extends Merge {
         .map(
             slot ->
                 String.format(
-                    "CASE WHEN %1$s <= statement_timestamp() + interval '1 day' THEN %2$s ELSE %3$s END",
-                    slot.of("s"), versions.from.type().cast(slot.of("s")), now()))
+                    "CASE WHEN %1$s <= " + Versions.LATEST + " THEN %2$s ELSE %3$s END",
+                    slot.of("s"),
+                    versions.from.type().cast(slot.of("s")),
+                    now()))
         .orElse(now());
   }
 

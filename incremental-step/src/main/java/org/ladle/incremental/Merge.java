@@ -83,7 +83,7 @@ abstract class Merge {
   final Map<Column, String> tombstone() {
     Map<Column, String> values = managed.deletion(true);
     if (shape.marker.isPresent()) {
-      values.putAll(values(Slot.where(shape.ranking.stored(), slot -> !shape.keys.contains(slot))));
+      values.putAll(values(shape.storedRanks()));
     }
     return values;
   }

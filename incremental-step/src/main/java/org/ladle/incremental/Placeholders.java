@@ -123,7 +123,7 @@ final class Placeholders {
     load.shape.payload().forEach(slot -> table.column(slot.column.name()).ifPresent(loaded::add));
     if (loaded.isEmpty() && areUnrecorded()) {
       // Nothing tells those of format 1 from real rows.
-      return recordedBy.map(slots -> isIn(name(target.name).sql(), slots, row)).orElse("false");
+      return isRecorded(row);
     }
     return "("
         + blanks.get().isBlank(loaded, row)

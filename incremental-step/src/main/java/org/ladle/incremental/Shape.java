@@ -60,6 +60,11 @@ final class Shape {
     return Slot.where(loaded(), slot -> !keys.contains(slot));
   }
 
+  /** The slots that rank a key's rows and that the target holds too. */
+  List<Slot> storedRanks() {
+    return Slot.where(ranking.stored(), slot -> !keys.contains(slot));
+  }
+
   /** The payload whose changes reach the target's current row. */
   List<Slot> followed() {
     return Slot.where(payload(), slot -> slot.onChange.follows());

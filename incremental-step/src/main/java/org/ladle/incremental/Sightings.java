@@ -31,10 +31,7 @@ final class Sightings {
     this.versions = versions;
     Slot at = SideTable.own(Slot.internal("at", versions.from.named("at")));
     Shape shape = load.shape;
-    List<Slot> ranks =
-        Slot.where(
-            shape.ranking.stored(),
-            slot -> !shape.keys.contains(slot) && !slot.equals(shape.timestamp.get()));
+    List<Slot> ranks = Slot.where(shape.storedRanks(), slot -> !slot.equals(shape.timestamp.get()));
     ties = new Ranking(ranks, shape.ranking.lowestWins);
     List<Slot> others = new ArrayList<>(Arrays.asList(at, MARKED));
     ranks.forEach(

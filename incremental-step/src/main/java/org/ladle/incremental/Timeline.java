@@ -48,8 +48,10 @@ final class Timeline {
   static String time(Shape shape, Versions versions, String alias) {
     String value = shape.timestamp.get().of(alias);
     return String.format(
-        "CASE WHEN %1$s > %2$s AND %1$s <= statement_timestamp() + interval '1 day' THEN %3$s END",
-        value, versions.start(), versions.from.type().cast(value));
+        "CASE WHEN %1$s > %2$s AND %1$s <= " + Versions.LATEST + " THEN %3$s END",
+        value,
+        versions.start(),
+        versions.from.type().cast(value));
   }
 
   /**
@@ -133,7 +135,8 @@ final class Timeline {
                 + isCrowdedOut(seen),
             String.format(
                 "%1$sgreatest(%2$s, t.at + %3$s), origin, false FROM %4$s s JOIN (SELECT %5$s, max(at) AS at FROM %6$s s GROUP BY %5$s) t ON %7$s"
-                    + " WHERE NOT blank AND NOT gone AND %8$s > statement_timestamp() + interval '1 day'",
+                    + " WHERE NOT blank AND NOT gone AND %8$s > "
+                    + Versions.LATEST,
                 of,
                 versions.from.type().cast("statement_timestamp()"),
                 versions.unit(),

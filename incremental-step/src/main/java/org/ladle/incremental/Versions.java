@@ -23,6 +23,9 @@ import org.ladle.database.Table;
 
 /** The columns by which a table with history tells when each version held. */
 final class Versions {
+  /** The latest timestamp that is believed. A row with a later one counts from the run's time. */
+  static final String LATEST = "statement_timestamp() + interval '1 day'";
+
   final Column from;
   final Column to;
   final Optional<Column> number;

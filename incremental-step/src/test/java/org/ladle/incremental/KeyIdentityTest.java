@@ -6,16 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.Test;
-import org.ladle.core.Messages;
 import org.ladle.core.row.Field;
 import org.ladle.core.row.FieldType;
 import org.ladle.core.row.RowLayout;
-import org.ladle.core.setting.Form;
-import org.ladle.core.setting.Setting;
-import org.ladle.core.setting.Settings;
-import org.ladle.core.setting.Tab;
-import org.ladle.core.setting.TableSetting;
-import org.ladle.core.step.Peer;
 import org.ladle.core.testing.MemoryHost;
 
 /** Which of the target's rows and markers an incoming key means. */
@@ -31,17 +24,10 @@ public class KeyIdentityTest extends LoaderTestBase {
     rows("lookups", "lookup", "field=who;table=t;match_column=id;on_missing=insert")
   };
 
-  private static String rehearsed(Db db, String... settings) {
+  private static String settled(Db db, String... settings) {
     String dry = summary(db.serve(loader(with(settings, "dry_run=Y"))).run()).counts();
     assertThat(summary(db.serve(loader(settings)).run()).counts()).isEqualTo(dry);
     assertThat(summary(db.serve(loader(settings)).run()).get("changed")).isZero();
-    return dry;
-  }
-
-  private static String rehearsed(String... settings) {
-    String dry = load(with(settings, "dry_run=Y")).counts();
-    assertThat(load(settings).counts()).isEqualTo(dry);
-    assertIdle("t", settings);
     return dry;
   }
 
@@ -49,11 +35,11 @@ public class KeyIdentityTest extends LoaderTestBase {
   public void keyWithSeveralRowsInOtherScopesGetsOneOfItsOwn() {
     source(T + "; INSERT INTO t VALUES (1, 'EU', '10:00'), (2, 'EU', '10:00')");
     DWH.execute(SHARED);
-    assertThat(rehearsed(EU, DELETING)).isEqualTo("inserted=1 updated=1");
+    assertThat(settled("t", EU, DELETING)).isEqualTo("inserted=1 updated=1");
     assertThat(t()).containsExactly("1|AS|null", "1|EU|10:00", "1|US|null", "2|EU|10:00");
     Db dwh = TestMySql.fresh("dwh");
     dwh.execute(SHARED);
-    assertThat(rehearsed(dwh, EU, DELETING)).isEqualTo("inserted=1 updated=1");
+    assertThat(settled(dwh, EU, DELETING)).isEqualTo("inserted=1 updated=1");
     assertThat(dwh.rows("SELECT id, v FROM t ORDER BY 1, 2"))
         .containsExactly("1|AS", "1|EU", "1|US", "2|EU");
   }
@@ -64,7 +50,7 @@ public class KeyIdentityTest extends LoaderTestBase {
     DWH.execute(
         SHARED
             + "; ALTER TABLE t ADD valid_from timestamp DEFAULT '1900-01-01', ADD valid_to timestamp DEFAULT '2199-12-31'");
-    assertThat(rehearsed(EU, "history=type2")).isEqualTo("inserted=1");
+    assertThat(settled("t", EU, "history=type2")).isEqualTo("inserted=1");
     assertThat(target("SELECT v FROM t WHERE id = 1 AND valid_to > '2199-01-01' ORDER BY 1"))
         .containsExactly("AS", "EU", "US");
   }
@@ -83,23 +69,13 @@ public class KeyIdentityTest extends LoaderTestBase {
 
   /** A loader of one row, behind a Sorted Duplicate Filter that ignores case and white space. */
   private static MemoryHost filtered(String id, String time, boolean marked) {
-    TableSetting keys =
-        TableSetting.of(
-            "keys",
-            "key",
-            Setting.named("name"),
-            Setting.flag("ignore_case"),
-            Setting.flag("trim"));
-    Form form = new Form(Messages.CORE, new Tab("general", keys));
-    String flags = rows("keys", "key", "name=id;ignore_case=Y;trim=Y");
-    Settings settings = new Settings(form, MemoryHost.parse(form, flags), name -> null);
     RowLayout layout =
         RowLayout.of(
             Field.of("id", FieldType.STRING),
             Field.of("ts", FieldType.TIMESTAMP),
             Field.of("del", FieldType.BOOLEAN));
     MemoryHost host = streamLoader(MARKED).feed(layout, MemoryHost.row(id, at(time), marked));
-    host.upstreamPeers.add(new Peer("SortedDuplicateFilter", "filter", settings));
+    host.upstreamPeers.add(filterById("ignore_case=Y;trim=Y"));
     return host;
   }
 
@@ -136,7 +112,7 @@ public class KeyIdentityTest extends LoaderTestBase {
         with(with(MARKED, keys("id"), "create_table=Y", "surrogate_column=sk"), more);
     load(dimension);
     load(SALES);
-    assertThat(rehearsed(dimension)).doesNotContain("deleted", "updated", "repointed");
+    assertThat(settled("t", dimension)).doesNotContain("deleted", "updated", "repointed");
     assertIdle("sale", SALES);
     assertThat(target("SELECT id FROM sale JOIN t USING (sk)")).containsExactly("7");
     source("UPDATE t SET del = false, ts = '05:00' WHERE id = 7");
@@ -170,7 +146,7 @@ public class KeyIdentityTest extends LoaderTestBase {
         "CREATE TABLE t (id varchar(9) COLLATE %s PRIMARY KEY, ts datetime)".formatted(collation));
     for (List<String> ids : List.of(before, after)) {
       ids.forEach(id -> src.execute("REPLACE INTO t VALUES ('" + id + "', '10:00')"));
-      rehearsed(src, "create_table=Y");
+      settled(src, "create_table=Y");
       dwh.serve(src.serve(loader("create_table=Y"))).run();
     }
     List<String> expected = src.rows("SELECT id FROM t");
@@ -199,6 +175,6 @@ public class KeyIdentityTest extends LoaderTestBase {
     DWH.execute("CREATE TABLE t (id text PRIMARY KEY, ts timestamp)");
     load();
     source("UPDATE t SET id = 'VIET'; INSERT INTO t VALUES ('việt', '10:00')");
-    assertThat(rehearsed()).isEqualTo("inserted=1 updated=1");
+    assertThat(settled("t")).isEqualTo("inserted=1 updated=1");
   }
 }

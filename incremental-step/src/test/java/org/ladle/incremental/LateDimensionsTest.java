@@ -39,13 +39,6 @@ public class LateDimensionsTest extends LoaderTestBase {
     return target("SELECT no, t.id, v FROM sale LEFT JOIN t USING (sk) ORDER BY 1");
   }
 
-  /** Loads, after a dry run that must give the same counts. */
-  private static String rehearsed(String... settings) {
-    String dry = load(with(settings, "dry_run=Y")).counts();
-    assertThat(load(settings).counts()).isEqualTo(dry);
-    return dry;
-  }
-
   @Test
   public void lookupsCountAsReferences() {
     load(DIMENSION);

@@ -13,10 +13,17 @@ import java.util.TimeZone;
 import java.util.stream.Stream;
 import org.junit.After;
 import org.junit.Before;
+import org.ladle.core.Messages;
 import org.ladle.core.row.Field;
 import org.ladle.core.row.FieldType;
 import org.ladle.core.row.RowLayout;
+import org.ladle.core.setting.Form;
+import org.ladle.core.setting.Setting;
+import org.ladle.core.setting.Settings;
+import org.ladle.core.setting.Tab;
+import org.ladle.core.setting.TableSetting;
 import org.ladle.core.step.Connector;
+import org.ladle.core.step.Peer;
 import org.ladle.core.step.Step;
 import org.ladle.core.testing.MemoryHost;
 import org.ladle.database.TestPostgres;
@@ -49,6 +56,36 @@ abstract class LoaderTestBase {
 
   static void jvmZone(String zone) {
     TimeZone.setDefault(TimeZone.getTimeZone(ZoneId.of(zone)));
+  }
+
+  /** Loads, after a dry run that must give the same counts. */
+  static String rehearsed(String... settings) {
+    String dry = load(with(settings, "dry_run=Y")).counts();
+    assertThat(load(settings).counts()).isEqualTo(dry);
+    return dry;
+  }
+
+  /** The same, before a run that must write nothing. */
+  static String settled(String table, String... settings) {
+    String counts = rehearsed(settings);
+    assertIdle(table, settings);
+    return counts;
+  }
+
+  /** A Sorted Duplicate Filter whose key {@code id} has these flags. */
+  static Peer filterById(String flags) {
+    TableSetting keys =
+        TableSetting.of(
+            "keys",
+            "key",
+            Setting.named("name"),
+            Setting.flag("ignore_case"),
+            Setting.flag("trim"));
+    Form form = new Form(Messages.CORE, new Tab("general", keys));
+    Settings settings =
+        new Settings(
+            form, MemoryHost.parse(form, rows("keys", "key", "name=id;" + flags)), name -> null);
+    return new Peer("SortedDuplicateFilter", "filter", settings);
   }
 
   static void both(String sql) {

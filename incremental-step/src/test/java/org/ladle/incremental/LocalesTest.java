@@ -18,9 +18,10 @@ import org.junit.runners.Parameterized.Parameter;
 import org.junit.runners.Parameterized.Parameters;
 import org.ladle.core.row.Field;
 import org.ladle.core.row.FieldType;
-import org.ladle.core.row.HostField;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.testing.MemoryHost;
+import org.ladle.core.testing.TextFields;
+import org.ladle.incremental.LoaderTestBase.Summary;
 
 /** Neither the JVM's locale nor its zone reaches a value, a name, a statement or a watermark. */
 @RunWith(Parameterized.class)
@@ -114,7 +115,7 @@ public class LocalesTest extends LoaderTestBase {
             Field.of("d", FieldType.DATE),
             Field.of("z", FieldType.DATE),
             Field.of("x", FieldType.NUMBER),
-            Field.fromHost("ts", FieldType.STRING, "dd.MM.yyyy HH:mm", new PlainField()));
+            TextFields.of("ts", "dd.MM.yyyy HH:mm", "", ""));
     Date day = Date.from(LocalDate.of(2024, 5, 1).atStartOfDay(ZoneId.of(zone)).toInstant());
 
     streamLoader()
@@ -149,17 +150,5 @@ public class LocalesTest extends LoaderTestBase {
             target(
                 "SELECT v, version, valid_from::text, valid_to::text FROM t WHERE id = 1 ORDER BY 2"))
         .containsExactly("a|1|1900-01-01 00:00:00|11:00", "b|2|11:00|2199-12-31 23:59:59.999");
-  }
-
-  private static final class PlainField implements HostField {
-    @Override
-    public boolean isEncoded() {
-      return false;
-    }
-
-    @Override
-    public Object decode(Object stored) {
-      return stored;
-    }
   }
 }

@@ -27,14 +27,6 @@ public class LookupIdentityTest extends LoaderTestBase {
     };
   }
 
-  /** Loads, between a dry run that must give the same counts and a run that must write nothing. */
-  private static String settled(String table, String... settings) {
-    String dry = load(with(settings, "dry_run=Y")).counts();
-    assertThat(load(settings).counts()).isEqualTo(dry);
-    assertIdle(table, settings);
-    return dry;
-  }
-
   private static Summary rejecting(String... settings) {
     MemoryHost host = loader(settings);
     host.errorHop = true;

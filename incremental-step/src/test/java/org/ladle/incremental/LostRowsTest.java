@@ -40,12 +40,6 @@ public class LostRowsTest extends LoaderTestBase {
     return target("SELECT no, t.id FROM sale LEFT JOIN t USING (sk) ORDER BY 1");
   }
 
-  private static String rehearsed(String... settings) {
-    String dry = load(with(settings, "dry_run=Y")).counts();
-    assertThat(load(settings).counts()).isEqualTo(dry);
-    return dry;
-  }
-
   private static void assertRefused(String[] settings, String... words) {
     assertThatThrownBy(() -> load(with(settings, "dry_run=Y"))).hasMessageContainingAll(words);
     assertThatThrownBy(() -> load(settings)).hasMessageContainingAll(words);

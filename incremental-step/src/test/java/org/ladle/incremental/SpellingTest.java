@@ -6,16 +6,9 @@ import static org.ladle.core.testing.MemoryHost.row;
 
 import java.util.List;
 import org.junit.Test;
-import org.ladle.core.Messages;
 import org.ladle.core.row.Field;
 import org.ladle.core.row.FieldType;
 import org.ladle.core.row.RowLayout;
-import org.ladle.core.setting.Form;
-import org.ladle.core.setting.Setting;
-import org.ladle.core.setting.Settings;
-import org.ladle.core.setting.Tab;
-import org.ladle.core.setting.TableSetting;
-import org.ladle.core.step.Peer;
 import org.ladle.core.testing.MemoryHost;
 import org.ladle.incremental.LoaderTestBase.Summary;
 
@@ -41,19 +34,8 @@ public class SpellingTest extends LoaderTestBase {
 
   /** A loader behind a Sorted Duplicate Filter whose key has these flags. */
   private static MemoryHost filtered(String flags, Object[]... rows) {
-    TableSetting keys =
-        TableSetting.of(
-            "keys",
-            "key",
-            Setting.named("name"),
-            Setting.flag("ignore_case"),
-            Setting.flag("trim"));
-    Form form = new Form(Messages.CORE, new Tab("general", keys));
-    Settings settings =
-        new Settings(
-            form, MemoryHost.parse(form, rows("keys", "key", "name=id;" + flags)), name -> null);
     MemoryHost host = streamLoader().feed(LAYOUT, rows);
-    host.upstreamPeers.add(new Peer("SortedDuplicateFilter", "filter", settings));
+    host.upstreamPeers.add(filterById(flags));
     return host;
   }
 

@@ -14,9 +14,10 @@ import java.util.function.UnaryOperator;
 import org.junit.Test;
 import org.ladle.core.row.Field;
 import org.ladle.core.row.FieldType;
-import org.ladle.core.row.HostField;
 import org.ladle.core.row.RowLayout;
+import org.ladle.core.testing.TextFields;
 import org.ladle.database.Sql;
+import org.ladle.incremental.LoaderTestBase.Summary;
 
 public class ValuesTest extends LoaderTestBase {
   private static final String TYPES =
@@ -214,23 +215,9 @@ public class ValuesTest extends LoaderTestBase {
   @Test
   public void textTimestampIsReadByTheFieldsFormatAndOrderedAsTime() {
     DWH.execute(T);
-    HostField plain =
-        new HostField() {
-          @Override
-          public boolean isEncoded() {
-            return false;
-          }
-
-          @Override
-          public Object decode(Object stored) {
-            return stored;
-          }
-        };
     RowLayout layout =
         RowLayout.of(
-            T_LAYOUT.field(0),
-            T_LAYOUT.field(1),
-            Field.fromHost("ts", FieldType.STRING, "dd.MM.yyyy HH:mm", plain));
+            T_LAYOUT.field(0), T_LAYOUT.field(1), TextFields.of("ts", "dd.MM.yyyy HH:mm", "", ""));
     streamLoader()
         .feed(layout, row(1L, "old", "30.04.2024 10:00"), row(1L, "new", "01.05.2024 10:00"))
         .run();

@@ -52,4 +52,18 @@ public final class StagingLayout {
   public String cells() {
     return WorkColumn.names(columns) + (marks ? ", n, bad_column, cause" : "");
   }
+
+  /** Takes a bad value out of a line's cells and marks the row, or fails. The first mark stays. */
+  public void refuse(List<@Nullable String> cells, int position, String cause) {
+    String column = columns.get(position).column.name();
+    if (!marks) {
+      throw badRow.of(cells, column, cause);
+    }
+    cells.set(position, null);
+    int last = cells.size() - 1;
+    if (cells.get(last) == null) {
+      cells.set(last - 1, column);
+      cells.set(last, cause);
+    }
+  }
 }

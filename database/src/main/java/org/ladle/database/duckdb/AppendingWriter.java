@@ -83,13 +83,7 @@ final class AppendingWriter {
     List<@Nullable String> row = CopyLine.cells(lines.get(place));
     Column column = stage.columns.get(position).column;
     String cause = DuckDbDialect.TEXT.get("value.refused", row.get(position), column.definition());
-    if (!stage.marks) {
-      throw stage.badRow.of(row, column.name(), cause);
-    }
-    if (row.get(row.size() - 1) == null) {
-      row.set(row.size() - 2, column.name());
-      row.set(row.size() - 1, cause);
-    }
+    stage.refuse(row, position, cause);
     CopyLine marked = new CopyLine();
     row.forEach(marked::add);
     lines.set(place, marked.toBytes());

@@ -85,14 +85,7 @@ public abstract class SiftingWriter implements StagingWriter {
           key < 0 || key == i ? Collections.singletonList(i) : Arrays.asList(key, i), row)) {
         Column column = stage.columns.get(i).column;
         String cause = StandardSource.TEXT.get("value.refused", row.get(i), column.definition());
-        if (!stage.marks) {
-          throw stage.badRow.of(row, column.name(), cause);
-        }
-        marked.set(i, null);
-        if (marked.get(size + 2) == null) {
-          marked.set(size + 1, column.name());
-          marked.set(size + 2, cause);
-        }
+        stage.refuse(marked, i, cause);
       }
     }
     return marked;

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.ladle.database.schema.ForeignKey;
 import org.ladle.database.sql.Sql;
 import org.ladle.database.sql.TargetSyntax;
 import org.ladle.database.type.ColumnType.Family;
@@ -153,6 +154,25 @@ public final class ColumnMapping {
     List<MappedColumn> found = new ArrayList<>();
     names.forEach(column -> filling(column).ifPresent(found::add));
     return found.size() == names.size() && !found.isEmpty() ? Optional.of(found) : Optional.empty();
+  }
+
+  /** FROM and WHERE for the parent {@code p} of a staged row. The key's columns are all loaded. */
+  public String parentOf(String alias, ForeignKey key, String parents) {
+    return String.format(
+        " FROM %s p WHERE %s",
+        parents,
+        Sql.pairwise(
+            key.referenced(),
+            name -> "p." + key.to().quote(name),
+            filling(key.columns()).get(),
+            mapped -> mapped.of(alias)));
+  }
+
+  /** Whether a staged row points at a parent that is not among these. */
+  public String lacksParent(String alias, ForeignKey key, String parents) {
+    return Sql.all(filling(key.columns()).get(), mapped -> mapped.of(alias) + " IS NOT NULL")
+        + " AND NOT "
+        + Sql.exists(parentOf(alias, key, parents));
   }
 
   /** Whether a staged row asks for its key to be deleted. */

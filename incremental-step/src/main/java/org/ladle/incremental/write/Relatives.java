@@ -160,7 +160,7 @@ public final class Relatives {
                     "SELECT %s, s.n, 'update' AS op FROM %s s WHERE s.op <> 'delete' AND %s",
                     WorkColumn.list(mapping.loaded(), "s"),
                     Delta.TABLE,
-                    Sql.any(keys, this::lacksParent)))
+                    Sql.any(keys, key -> mapping.lacksParent("s", key, key.to().sql()))))
             > 0;
     if (hasLoose) {
       work.update(
@@ -171,19 +171,6 @@ public final class Relatives {
       // Their parents will be deleted before them.
       delta.loosen(stored, "s.op = 'delete'");
     }
-  }
-
-  private String lacksParent(ForeignKey key) {
-    List<MappedColumn> columns = mapping.filling(key.columns()).get();
-    return String.format(
-        "%s AND NOT EXISTS (SELECT 1 FROM %s p WHERE %s)",
-        Sql.all(columns, mapped -> mapped.of("s") + " IS NOT NULL"),
-        key.to().sql(),
-        Sql.pairwise(
-            key.referenced(),
-            name -> "p." + key.to().quote(name),
-            columns,
-            mapped -> mapped.of("s")));
   }
 
   /** Once all tables have their new rows: points the rows that hold NULL at their parents. */

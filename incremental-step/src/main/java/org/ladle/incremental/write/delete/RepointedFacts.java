@@ -87,20 +87,7 @@ public final class RepointedFacts {
 
   private void keep(StagingTable stage, ForeignKey key, NullRow nullRow) {
     List<MappedColumn> columns = mapping.filling(key.columns()).get();
-    String parent =
-        String.format(
-            "SELECT 1 FROM %s d WHERE %s",
-            key.to().sql(),
-            Sql.pairwise(
-                key.referenced(),
-                name -> "d." + key.to().quote(name),
-                columns,
-                mapped -> mapped.of("t")));
-    String dangling =
-        Sql.all(columns, mapped -> mapped.of("t") + " IS NOT NULL")
-            + " AND NOT EXISTS ("
-            + parent
-            + ")";
+    String dangling = mapping.lacksParent("t", key, key.to().sql());
     if (!work.db.has(" FROM " + stage.table + " t WHERE " + dangling)) {
       return;
     }
@@ -110,8 +97,12 @@ public final class RepointedFacts {
     KeyMatch match = work.match(stage.table, identity);
     String rows =
         String.format(
-            "SELECT t.* FROM %s t WHERE NOT t.gone AND EXISTS (%s AND %s) AND EXISTS (SELECT 1 FROM %s s WHERE %s)",
-            target.all(), parent, nullRow.is("d"), stage.table, match.staged("t", "s"));
+            "SELECT t.* FROM %s t WHERE NOT t.gone AND EXISTS (SELECT 1%s AND %s) AND EXISTS (SELECT 1 FROM %s s WHERE %s)",
+            target.all(),
+            mapping.parentOf("t", key, key.to().sql()),
+            nullRow.is("p"),
+            stage.table,
+            match.staged("t", "s"));
     if (work.fill(AT_NULL_ROW, rows) == 0) {
       return;
     }

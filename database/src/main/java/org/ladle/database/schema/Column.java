@@ -112,6 +112,11 @@ public final class Column {
     return definition;
   }
 
+  /** Whether it forgets spaces at the end. Outside PostgreSQL, its type does not tell. */
+  public boolean isPadded() {
+    return definition.matches("(?is)n?char(acter)?\\(.*");
+  }
+
   @Override
   public String toString() {
     return name + " " + type;

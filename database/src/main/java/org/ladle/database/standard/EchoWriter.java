@@ -99,7 +99,7 @@ public class EchoWriter extends BatchWriter {
     if (sent == null || stored == null || sent.equals(stored)) {
       return Objects.equals(sent, stored);
     }
-    if (column.definition().matches("(?i)n?char(acter)?\\(\\d+\\)")) {
+    if (column.isPadded()) {
       return stored.replaceFirst(" +$", "").equals(sent.replaceFirst(" +$", ""));
     }
     Object one = JdbcValues.of(column.type(), sent, db.zone());

@@ -86,7 +86,7 @@ public final class MergedKeys {
             .anyMatch(
                 key ->
                     key.field
-                        .filter(field -> key.type().mayMerge(field.type()) || isPadded(key))
+                        .filter(field -> key.type().mayMerge(field.type()) || key.column.isPadded())
                         .isPresent());
     if (plan.isKeyed
         && !plan.streamed
@@ -103,11 +103,6 @@ public final class MergedKeys {
               " FROM %s s GROUP BY %s HAVING %s",
               stage.good(), WorkColumn.list(mapping.keys, "s"), String.join(" OR ", signs)));
     }
-  }
-
-  /** Outside PostgreSQL, only its definition tells that a column forgets spaces at the end. */
-  private static boolean isPadded(MappedColumn key) {
-    return key.column.definition().matches("(?is)n?char(acter)?\\(.*");
   }
 
   /** Looks at the rows of the target that staged rows are matched to. */

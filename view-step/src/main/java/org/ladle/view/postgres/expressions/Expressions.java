@@ -45,7 +45,15 @@ public final class Expressions {
   }
 
   /**
-   * Makes a view's expressions ready. They hold once the warehouse's transaction has committed.
+   * Makes the views' expressions ready. They hold once the warehouse's transaction has committed.
+   */
+  public void translateAll(Collection<ViewDefinition> views) {
+    views.forEach(view -> translate(view, /* isNew= */ false));
+    functionsDigest = functions.digest();
+  }
+
+  /**
+   * Fails where one view's expressions cannot be made ready.
    *
    * @param isNew whether it is yet to be installed, and so may not rest on a guess at a zone
    */
@@ -57,7 +65,6 @@ public final class Expressions {
     }
     Postgres.set(warehouse, "standard_conforming_strings", "on");
     new Translation(view, isNew).run();
-    functionsDigest = functions.digest();
   }
 
   /** Whether a function that they call has been replaced since. It needs an open transaction. */

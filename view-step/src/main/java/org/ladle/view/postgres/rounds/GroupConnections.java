@@ -77,7 +77,7 @@ final class GroupConnections implements AutoCloseable {
   void translateExpressions() {
     if (!translated) {
       Postgres.set(begin(), "synchronous_commit", "off");
-      group.views().forEach(view -> expressions.translate(view, /* isNew= */ false));
+      expressions.translateAll(group.views());
       warehouse.commit();
       translated = true;
     }

@@ -127,6 +127,7 @@ public final class Ledger {
 
   public Entries read() {
     Entries entries = new Entries();
+    // Each round asks, and the join in exists() would be planned each time.
     if (!session.text("SELECT to_regclass(" + Postgres.literal(views.sql()) + ")").isPresent()) {
       return entries;
     }

@@ -54,21 +54,8 @@ public class FirebirdTargetTest extends TargetContract {
   // Times come in ten-thousandths of a second, and in no other step.
 
   @Override
-  @Test
-  public void changeWithTheSameOrALowerTimestampGetsAnIntervalOfItsOwn() {
-    source("INSERT INTO t VALUES (1, 'a', '06:00')");
-    String[] settings = with(TYPE2, "detect=compare");
-    run(settings);
-    for (String change : List.of("v = 'b', ts = '10:00'", "v = 'c'", "v = 'd', ts = '07:00'")) {
-      source("UPDATE t SET " + change);
-      run(settings);
-    }
-    assertThat(versions("v"))
-        .containsExactly(
-            "1|1|f|<|10:00|a",
-            "1|2|f|10:00|10:00:00.0001|b",
-            "1|3|f|10:00:00.0001|10:00:00.0002|c",
-            "1|4|t|10:00:00.0002|>|d");
+  String tickZeros() {
+    return "000";
   }
 
   @Override

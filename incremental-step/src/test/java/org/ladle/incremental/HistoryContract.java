@@ -44,6 +44,11 @@ public abstract class HistoryContract extends OrdinaryDataContract {
     assertSettled("t", settings);
   }
 
+  /** What stands between the point and the 1 in the target's smallest step of time. */
+  String tickZeros() {
+    return "00000";
+  }
+
   @Test
   public void changeWithTheSameOrALowerTimestampGetsAnIntervalOfItsOwn() {
     source("INSERT INTO t VALUES (1, 'a', '06:00')");
@@ -53,12 +58,13 @@ public abstract class HistoryContract extends OrdinaryDataContract {
       source("UPDATE t SET " + change);
       run(settings);
     }
+    String tick = "10:00:00." + tickZeros();
     assertThat(versions("v"))
         .containsExactly(
             "1|1|f|<|10:00|a",
-            "1|2|f|10:00|10:00:00.000001|b",
-            "1|3|f|10:00:00.000001|10:00:00.000002|c",
-            "1|4|t|10:00:00.000002|>|d");
+            "1|2|f|10:00|" + tick + "1|b",
+            "1|3|f|" + tick + "1|" + tick + "2|c",
+            "1|4|t|" + tick + "2|>|d");
   }
 
   @Test

@@ -100,17 +100,8 @@ public final class TestPostgres implements Connector, AutoCloseable {
 
   /** This database as a user reaches it on some port: that of a proxy, a pooler or a standby. */
   public Connector via(int otherPort, String user) {
-    return new Connector() {
-      @Override
-      public String name() {
-        return name;
-      }
-
-      @Override
-      public Connection open() throws SQLException {
-        return connect(otherPort, database + "?ApplicationName=step", user);
-      }
-    };
+    return new TestConnector(
+        name, () -> connect(otherPort, database + "?ApplicationName=step", user));
   }
 
   /** The sessions opened by {@link #via}, and all temporary tables and advisory locks. */

@@ -15,6 +15,7 @@ import org.ladle.core.StopSignal;
 import org.ladle.core.step.Connector;
 import org.ladle.core.testing.MemoryHost;
 import org.ladle.database.Databases;
+import org.ladle.database.TestConnector;
 import org.ladle.database.dialect.Database;
 import org.ladle.database.schema.TableName;
 import org.ladle.database.session.Session;
@@ -24,9 +25,9 @@ import org.ladle.database.session.Session;
  *
  * @param words puts a test's statement into the database's own words; it may make several of it
  */
-record Db(String name, LoaderTestBase.Opener opener, UnaryOperator<String> words)
+record Db(String name, TestConnector.Opener opener, UnaryOperator<String> words)
     implements Connector {
-  Db(String name, LoaderTestBase.Opener opener) {
+  Db(String name, TestConnector.Opener opener) {
     this(name, opener, UnaryOperator.identity());
   }
 

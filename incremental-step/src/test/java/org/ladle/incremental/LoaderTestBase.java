@@ -3,8 +3,6 @@ package org.ladle.incremental;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.time.ZoneId;
 import java.util.Arrays;
@@ -23,7 +21,6 @@ import org.ladle.core.setting.Setting;
 import org.ladle.core.setting.Settings;
 import org.ladle.core.setting.Tab;
 import org.ladle.core.setting.TableSetting;
-import org.ladle.core.step.Connector;
 import org.ladle.core.step.Peer;
 import org.ladle.core.step.Step;
 import org.ladle.core.testing.MemoryHost;
@@ -181,24 +178,6 @@ abstract class LoaderTestBase {
 
   static MemoryHost input(String... settings) {
     return step(new InputStep(), "source_connection=src", settings);
-  }
-
-  interface Opener {
-    Connection open() throws SQLException;
-  }
-
-  static Connector connector(String name, Opener opener) {
-    return new Connector() {
-      @Override
-      public String name() {
-        return name;
-      }
-
-      @Override
-      public Connection open() throws SQLException {
-        return opener.open();
-      }
-    };
   }
 
   static Summary load(String... settings) {

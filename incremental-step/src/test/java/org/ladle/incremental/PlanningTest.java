@@ -20,6 +20,7 @@ import org.ladle.core.step.Advisor;
 import org.ladle.core.step.Copies;
 import org.ladle.core.step.Steps;
 import org.ladle.core.testing.MemoryHost;
+import org.ladle.database.TestConnector;
 
 public class PlanningTest extends LoaderTestBase {
   private static final Advisor ADVISOR = new LoaderStep().advisor();
@@ -66,7 +67,7 @@ public class PlanningTest extends LoaderTestBase {
         "(table): There is no table public.t");
     source(T);
     MemoryHost host = loader("timestamp_field=nope");
-    host.connections.set(1, connector("dwh", () -> DWH.openAs("nobody")));
+    host.connections.set(1, new TestConnector("dwh", () -> DWH.openAs("nobody")));
     assertErrors(
         host,
         "(connection): The connection \"dwh\" cannot be opened",

@@ -8,6 +8,7 @@ import org.junit.Before;
 import org.junit.BeforeClass;
 import org.junit.Test;
 import org.ladle.core.testing.MemoryHost;
+import org.ladle.database.TestConnector;
 
 /** Row security, rules and triggers can drop or change a write without an error. */
 public class SwallowedWritesTest extends LoaderTestBase {
@@ -27,7 +28,7 @@ public class SwallowedWritesTest extends LoaderTestBase {
 
   private static Summary loadAsTenant(String... settings) {
     MemoryHost host = loader(settings);
-    host.connections.set(1, connector("dwh", () -> DWH.openAs("tenant")));
+    host.connections.set(1, new TestConnector("dwh", () -> DWH.openAs("tenant")));
     return summary(host.run());
   }
 

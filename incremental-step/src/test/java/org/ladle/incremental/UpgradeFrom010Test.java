@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import java.util.List;
 import org.junit.Test;
 import org.ladle.core.testing.MemoryHost;
+import org.ladle.database.TestConnector;
 
 /** Release 0.1.0 had other signatures, and fewer columns in {@code ladle_runs}. */
 public class UpgradeFrom010Test extends UpgradeContract {
@@ -49,7 +50,7 @@ public class UpgradeFrom010Test extends UpgradeContract {
     DWH.execute(
         "CREATE ROLE nightly LOGIN; GRANT USAGE ON SCHEMA public TO nightly; GRANT SELECT, INSERT, UPDATE ON ALL TABLES IN SCHEMA public TO nightly");
     MemoryHost host = loader("source_table=bulk", "table=bulk");
-    host.connections.set(1, connector("dwh", () -> DWH.openAs("nightly")));
+    host.connections.set(1, new TestConnector("dwh", () -> DWH.openAs("nightly")));
     String message = catchThrowable(host::run).getMessage();
     DWH.execute(message.substring(message.indexOf("ALTER TABLE")));
     assertThat(summary(host.run()).get("inserted")).isEqualTo(3);

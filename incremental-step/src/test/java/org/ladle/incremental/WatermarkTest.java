@@ -11,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import org.junit.Before;
 import org.junit.Test;
 import org.ladle.core.testing.MemoryHost;
+import org.ladle.database.TestConnector;
 import org.ladle.database.type.ColumnType;
 import org.ladle.incremental.plan.WatermarkScale;
 
@@ -205,7 +206,7 @@ public class WatermarkTest extends LoaderTestBase {
     source(
         "INSERT INTO t VALUES (1, 'a', '10:00'); CREATE ROLE reader LOGIN; GRANT USAGE ON SCHEMA public TO reader; GRANT SELECT ON t TO reader");
     MemoryHost host = loader();
-    host.connections.set(0, connector("src", () -> SRC.openAs("reader")));
+    host.connections.set(0, new TestConnector("src", () -> SRC.openAs("reader")));
     assertThat(summary(host.run()).text("watermark_to")).startsWith("2024-05-01 09:44");
     assertThat(host.log)
         .anyMatch(line -> line.contains("15 minutes") && line.contains("pg_read_all_stats"));

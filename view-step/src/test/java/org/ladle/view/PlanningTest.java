@@ -3,7 +3,6 @@ package org.ladle.view;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -12,10 +11,10 @@ import org.junit.Test;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.setting.SettingValues;
 import org.ladle.core.step.Advisor;
-import org.ladle.core.step.Connector;
 import org.ladle.core.step.Copies;
 import org.ladle.core.step.Steps;
 import org.ladle.core.testing.MemoryHost;
+import org.ladle.database.TestConnector;
 
 /** What is refused, or advised, before anything runs. */
 public class PlanningTest {
@@ -222,17 +221,11 @@ public class PlanningTest {
     rig.customersAndOrders().set("schema", "nowhere");
     rig.connectors.put(
         "b",
-        new Connector() {
-          @Override
-          public String name() {
-            return "b";
-          }
-
-          @Override
-          public Connection open() throws SQLException {
-            throw new SQLException("Connection refused.");
-          }
-        });
+        new TestConnector(
+            "b",
+            () -> {
+              throw new SQLException("Connection refused.");
+            }));
     MemoryHost host = rig.host("install").feed(RowLayout.EMPTY);
     host.copies = Copies.UNPARTITIONED;
     host.transactional = true;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.Assume.assumeFalse;
 import static org.junit.Assume.assumeTrue;
 
-import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
@@ -15,6 +14,7 @@ import org.junit.Test;
 import org.ladle.core.step.Connector;
 import org.ladle.core.step.Steps;
 import org.ladle.core.testing.MemoryHost;
+import org.ladle.database.TestConnector;
 import org.ladle.database.TestPostgres;
 
 /** Filters and expressions give in the warehouse what they give in the source. */
@@ -229,19 +229,9 @@ public class SourceConventionsTest {
         "Databases have ICU locales from PostgreSQL 15 on",
         Integer.parseInt(rig.a.value("SHOW server_version_num")) >= 150_000);
     rig.a.execute("CREATE DATABASE turkish TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'tr'");
+    String url = "jdbc:postgresql://127.0.0.1:" + rig.a.port() + "/turkish";
     Connector turkish =
-        new Connector() {
-          @Override
-          public String name() {
-            return "a";
-          }
-
-          @Override
-          public Connection open() throws SQLException {
-            String url = "jdbc:postgresql://127.0.0.1:" + rig.a.port() + "/turkish";
-            return DriverManager.getConnection(url, "postgres", "");
-          }
-        };
+        new TestConnector("a", () -> DriverManager.getConnection(url, "postgres", ""));
     try (var creating = new OpenTransaction(turkish, tables)) {
       creating.commit();
       rig.connectors.put("a", turkish);

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toList;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -41,6 +42,16 @@ public final class Names {
   private static <T> List<T> having(
       Predicate<String> name, Collection<T> candidates, Function<T, String> nameOf) {
     return candidates.stream().filter(c -> name.test(nameOf.apply(c))).collect(toList());
+  }
+
+  /** A name of Ladle's own, with a number added where a user's text holds it, even in a word. */
+  public static String absentFrom(String text, String lowerCaseName) {
+    String taken = text.toLowerCase(Locale.ROOT);
+    String name = lowerCaseName;
+    for (int number = 1; taken.contains(name); number++) {
+      name = lowerCaseName + number + "_";
+    }
+    return name;
   }
 
   /** The text without the {@linkplain #isSpace spaces} around it. */

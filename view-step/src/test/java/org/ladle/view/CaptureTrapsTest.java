@@ -144,6 +144,15 @@ public class CaptureTrapsTest {
   }
 
   @Test
+  public void capturedColumnNamedLikeTheRowTriggersOwnBreaksNoWrite() {
+    rig.a.execute("CREATE TABLE t (ladle_table int)");
+    rig.view("v", "SELECT ladle_table AS x FROM a.t").install();
+    rig.a.execute("SET session_replication_role = replica; INSERT INTO t VALUES (1)");
+
+    assertThat(rig.states("maintain", "v")).containsExactly(List.of("1"));
+  }
+
+  @Test
   public void droppedColumnBreaksNoWrite() {
     rig.customersAndOrders().install();
     rig.a.execute("ALTER TABLE customers DROP name");

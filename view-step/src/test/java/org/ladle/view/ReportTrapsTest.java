@@ -200,6 +200,24 @@ public class ReportTrapsTest {
   }
 
   @Test
+  public void columnsNamedLikeLadlesOwnAreTheUsers() {
+    String exists = "EXISTS (SELECT 1 FROM b.u WHERE u.id = t.id";
+    reference
+        .execute(
+            "a",
+            "CREATE TABLE t (id int, ladle_exists_0 int); INSERT INTO t VALUES (1, NULL), (2, 7)")
+        .execute("b", "CREATE TABLE u (id int, ladle_exists_1_0 int); INSERT INTO u VALUES (1, 5)")
+        .views(
+            "SELECT id FROM a.t WHERE " + exists + ")",
+            "SELECT id, LADLE_EXISTS_0 AS x FROM a.t WHERE NOT " + exists + ")",
+            "SELECT id FROM a.t WHERE " + exists + " AND ladle_exists_1_0 = 5)",
+            "SELECT id AS n, id AS v1, id AS r, id AS s, id AS x0, id AS a0c1 FROM a.t")
+        .install();
+    reference.execute("b", "UPDATE u SET id = 2").maintain();
+    reference.execute("a", "DELETE FROM t WHERE id = 2").maintain();
+  }
+
+  @Test
   public void nameInTheExactCaseComesFirst() {
     reference
         .execute(

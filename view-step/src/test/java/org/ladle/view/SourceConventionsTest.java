@@ -45,6 +45,19 @@ public class SourceConventionsTest {
   }
 
   @Test
+  public void functionNamedLikeLadlesOwnIsCalledInARewordedExpression() {
+    String function =
+        "CREATE FUNCTION ladle_in_0(text) RETURNS text IMMUTABLE LANGUAGE sql AS 'SELECT $1 || $1';";
+    rig.warehouse.execute(function);
+    assumeIcu();
+    rig.a.execute(
+        function + CASE_BLIND + "CREATE TABLE t (id int PRIMARY KEY, s text COLLATE blind)");
+
+    givesWhatTheSourceGives(
+        "SELECT id FROM a.t WHERE ladle_in_0(s) = 'aa'", "(1, 'A'), (2, 'b')", "(3, 'a')");
+  }
+
+  @Test
   public void eachColumnSortsAndChangesCaseByItsOwnCollation() {
     assumeIcu();
     rig.a.execute(

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import org.ladle.view.algorithm.JoinKind;
 
@@ -44,12 +45,12 @@ public final class ParsedView {
     /** The column of {@code *} and {@code t.*}. */
     static final String ALL = Term.HOLE;
 
-    /** With the subquery's number, the column that is not NULL where an EXISTS holds. */
-    static final String EXISTS = "ladle_exists_";
-
     final Optional<String> alias;
     final String column;
     final String written;
+
+    /** The subquery's number, where this is no user's column but stands in for an EXISTS. */
+    OptionalInt exists = OptionalInt.empty();
 
     Name(Optional<String> alias, String column, String written) {
       this.alias = alias;

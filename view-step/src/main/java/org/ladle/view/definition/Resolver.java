@@ -176,12 +176,10 @@ public final class Resolver {
   private Term<AliasColumn> resolved(Term<Name> term, int from) {
     return term.casting(
             name ->
-                isExists(name) ? Optional.empty() : scope.widerType(name, scope.column(name, from)))
+                name.exists.isPresent()
+                    ? Optional.empty()
+                    : scope.widerType(name, scope.column(name, from)))
         .map(name -> column(name, from));
-  }
-
-  private boolean isExists(Name name) {
-    return name.column.startsWith(Name.EXISTS) && !scope.has(name);
   }
 
   private static void checkName(String name, int maxBytes) {
@@ -194,10 +192,10 @@ public final class Resolver {
   }
 
   private AliasColumn column(Name name, int from) {
-    if (isExists(name)) {
+    if (name.exists.isPresent()) {
       return view.outer.values().stream()
           .filter(join -> join.isExists() && from == view.tables.size())
-          .skip(Integer.parseInt(name.column.substring(Name.EXISTS.length())))
+          .skip(name.exists.getAsInt())
           .findFirst()
           .orElseThrow(() -> Refusals.unsupported("LEFT JOIN … ON EXISTS"))
           .keys()

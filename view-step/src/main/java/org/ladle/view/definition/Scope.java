@@ -96,10 +96,6 @@ final class Scope {
     return columns.stream().anyMatch(column -> column.column().name().equals(name.column));
   }
 
-  boolean has(Name name) {
-    return !named(name, within(name, froms.size())).isEmpty();
-  }
-
   /** The column as the conditions of this alias see it; past the last, as the whole view does. */
   AliasColumn column(Name name, int from) {
     if (from < froms.size() && froms.get(from).kind == JoinKind.EXISTS) {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import net.sf.jsqlparser.expression.Expression;
@@ -26,6 +27,7 @@ import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.SelectItem;
 import org.jspecify.annotations.Nullable;
 import org.ladle.core.LadleException;
+import org.ladle.core.Names;
 import org.ladle.view.algorithm.JoinKind;
 import org.ladle.view.definition.ParsedView.Conditions;
 import org.ladle.view.definition.ParsedView.From;
@@ -39,21 +41,24 @@ final class ViewParser {
   private static final Pattern EXISTS =
       Pattern.compile(SyntaxTree.OPAQUE + "|(?i)\\bexists\\s*(\\()");
 
-  private static final Pattern STAND_IN =
-      Pattern.compile(Name.EXISTS + "(\\d{1,9})(?: IS NOT NULL)?");
+  /** With the subquery's number, the column that is not NULL where an EXISTS holds. */
+  private final String standIn;
 
   private final ParsedView view = new ParsedView();
   private final List<String> subqueries = new ArrayList<>();
   private final List<Name> names = new ArrayList<>();
   private int conditions;
 
-  private ViewParser() {}
+  private ViewParser(String sql) {
+    standIn = Names.absentFrom(sql, "ladle_exists_");
+  }
 
-  static ParsedView parse(String sql) {
-    SyntaxTree.checkLength(sql);
-    ViewParser parser = new ViewParser();
+  static ParsedView parse(String written) {
+    SyntaxTree.checkLength(written);
+    String sql = written.replace(HOLE, "");
+    ViewParser parser = new ViewParser(sql);
     try {
-      parser.query(parser.withoutExists(sql.replace(HOLE, "")));
+      parser.query(parser.withoutExists(sql));
     } catch (LadleException e) {
       throw new LadleException(parser.withExists(LadleException.describe(e)), e);
     }
@@ -76,7 +81,7 @@ final class ViewParser {
         if (!subqueries.contains(subquery)) {
           subqueries.add(subquery);
         }
-        rest.append("(" + Name.EXISTS + subqueries.indexOf(subquery) + " IS NOT NULL)");
+        rest.append("(" + standIn + subqueries.indexOf(subquery) + " IS NOT NULL)");
       }
     }
     return rest.append(sql, copied, sql.length()).toString();
@@ -85,13 +90,10 @@ final class ViewParser {
   /** Puts each EXISTS back into a text that a user is to read. */
   private String withExists(String text) {
     StringBuffer shown = new StringBuffer();
-    Matcher test = STAND_IN.matcher(text);
+    Matcher test = Pattern.compile(standIn + "(\\d{1,9})(?: IS NOT NULL)?").matcher(text);
     while (test.find()) {
-      int number = Integer.parseInt(test.group(1));
-      if (number < subqueries.size()) {
-        test.appendReplacement(
-            shown, Matcher.quoteReplacement("EXISTS (" + subqueries.get(number).trim() + ")"));
-      }
+      String subquery = subqueries.get(Integer.parseInt(test.group(1)));
+      test.appendReplacement(shown, Matcher.quoteReplacement("EXISTS (" + subquery.trim() + ")"));
     }
     return test.appendTail(shown).toString();
   }
@@ -195,6 +197,10 @@ final class ViewParser {
             ? new Name(Optional.empty(), identifier(name), name)
             : new Name(
                 Optional.of(identifier(table.getName())), identifier(name), table + "." + name));
+    if (name.startsWith(standIn)) {
+      names.get(names.size() - 1).exists =
+          OptionalInt.of(Integer.parseInt(name.substring(standIn.length())));
+    }
     column.setTable(null);
     column.setColumnName(HOLE + (names.size() - 1) + HOLE);
   }

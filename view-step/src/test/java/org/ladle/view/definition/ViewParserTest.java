@@ -149,6 +149,9 @@ public class ViewParserTest {
     assertThat(ParsedView.of("SELECT x FROM a.t WHERE " + exists).where.others)
         .map(Term::toString)
         .containsExactly(exists);
+    assertThat(ParsedView.of("SELECT x FROM a.t WHERE ladle_exists_0 AND " + exists).where.others)
+        .map(Term::toString)
+        .containsExactly("ladle_exists_0", exists);
   }
 
   @Test(timeout = 300_000)

@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.ladle.core.Names;
+import org.ladle.database.schema.Column;
 import org.ladle.database.sql.Sql;
 import org.ladle.view.definition.SourceTable;
 import org.ladle.view.postgres.Columns;
@@ -79,8 +81,9 @@ public final class Capture {
   }
 
   private String triggerFunction(SourceTable table) {
+    String spare = Names.absentFrom(Sql.list(table.columns(), Column::name), "ladle_table");
     // The object id makes a session plan the statement anew when the table is altered.
-    String row = "(SELECT %s.*, '" + table.oid() + "'::regclass AS ladle_table) t";
+    String row = "(SELECT %s.*, '" + table.oid() + "'::regclass AS " + spare + ") t";
     String body =
         String.join(
             "\n",

@@ -23,6 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.ladle.core.LadleException;
+import org.ladle.core.Names;
 import org.ladle.database.dialect.Database;
 import org.ladle.view.definition.SourceTable;
 import org.ladle.view.definition.Term;
@@ -33,9 +34,6 @@ import org.ladle.view.definition.ViewDefinition;
  * collations, and with their zone for a time that names none. What has no such wording is refused.
  */
 final class TranslatedExpression {
-  /** With a number, it stands for one mention of a column. */
-  private static final String INPUT = "ladle_in_";
-
   /** A collation that nothing else has, by which an input can be traced. */
   private static final String MARK = " COLLATE \"POSIX\"";
 
@@ -45,6 +43,9 @@ final class TranslatedExpression {
   private final List<Operand> inputs;
   private final List<SourceTable> tables;
   private final Function<SourceTable, SourceLocale> localeOf;
+
+  /** With a number, it stands for one mention of a column. */
+  private final String standIn;
 
   /** By input, where it is not to have the warehouse's. */
   private final Map<Integer, Collation> collations = new HashMap<>();
@@ -67,8 +68,9 @@ final class TranslatedExpression {
             ? view.tables()
             : inputs.stream().flatMap(input -> input.tables.stream()).collect(toList());
     this.localeOf = localeOf;
+    this.standIn = Names.absentFrom(term.sql(column -> " "), "ladle_in_");
     int[] mentions = {0};
-    this.sql = term.sql(column -> INPUT + mentions[0]++);
+    this.sql = term.sql(column -> standIn + mentions[0]++);
   }
 
   /** What it gives to other expressions. It has not been reworded yet. */
@@ -111,7 +113,7 @@ final class TranslatedExpression {
                         + inputs.get(i).type
                         + (marked.test(i) ? MARK : "")
                         + " AS "
-                        + INPUT
+                        + standIn
                         + i)
             .collect(joining(", "));
     return ResultType.of(warehouse, nulls, sql);
@@ -132,9 +134,9 @@ final class TranslatedExpression {
   /** The reworded expression. A subquery's collation is as weak as a column's own. */
   String sql(List<String> names) {
     return replace(
-        INPUT + "\\d+",
+        standIn + "\\d+",
         input -> {
-          int number = Integer.parseInt(input.substring(INPUT.length()));
+          int number = Integer.parseInt(input.substring(standIn.length()));
           String name = names.get(number);
           return collations.containsKey(number) ? "(SELECT " + name + collate(number) + ")" : name;
         });
@@ -152,8 +154,8 @@ final class TranslatedExpression {
 
   private boolean isEnumAsSuch(int input) {
     return inputs.get(input).isEnum
-        && !sql.contains(INPUT + input + "::")
-        && !sql.contains("(" + INPUT + input + " AS ");
+        && !sql.contains(standIn + input + "::")
+        && !sql.contains("(" + standIn + input + " AS ");
   }
 
   /** Only some roles may read the zone that is in a server's configuration file. */
@@ -259,7 +261,7 @@ final class TranslatedExpression {
 
   private String columns(IntFunction<String> collate) {
     return IntStream.range(0, inputs.size())
-        .mapToObj(i -> INPUT + i + " " + inputs.get(i).type + collate.apply(i))
+        .mapToObj(i -> standIn + i + " " + inputs.get(i).type + collate.apply(i))
         .collect(joining(", "));
   }
 

@@ -13,6 +13,7 @@ public final class Benchmarks {
           new Scenario("first-load", LoadScenarios::firstLoad),
           new Scenario("stream", DeltaScenarios::stream),
           new Scenario("latency", DeltaScenarios::latency),
+          new Scenario("hop", DeltaScenarios::hop),
           new Scenario("routes", RouteScenarios::all),
           new Scenario("targets", TargetScenarios::delta),
           new Scenario("idle", LoadScenarios::idle),
@@ -51,7 +52,11 @@ public final class Benchmarks {
             .resolve("..")
             .normalize();
     String version = Benchmarks.class.getPackage().getImplementationVersion();
-    Path zip = target.resolve("../../assembly/target/ladle-kettle-" + version + ".zip").normalize();
+    Path built = target.resolve("../../assembly/target").normalize();
+    // Embedded Hop finds its zip by these.
+    System.setProperty("ladle.target", built.toString());
+    System.setProperty("ladle.version", version);
+    Path zip = built.resolve("ladle-kettle-" + version + ".zip");
     try {
       System.exit(run(Options.parse(List.of(arguments), SCENARIOS, target), zip) ? 0 : 1);
     } catch (Failure e) {

@@ -42,6 +42,19 @@ final class DeltaScenarios {
     }
   }
 
+  static Comparison hop(Bench bench) throws Exception {
+    Customers data = changed(bench, bench.rows(ROWS), bench.server().port());
+    Hop hop = new Hop(bench.pan().file(""));
+    hop.connection("source", data.source);
+    hop.connection("target", data.target);
+    List<Measurement> results =
+        bench.measure(
+            data.contender("Ladle in Hop", () -> hop.run(data.loader(), bench.heap()).seconds()),
+            data.inPan("Ladle in Pan", data.loader(), bench.heap()));
+    return Comparison.ofSpeed(
+        "Delta in Hop", results, Ratio.cost("Time", results.get(0), results.get(1)));
+  }
+
   private static List<Measurement> threeWays(Bench bench, int port, long stockRows)
       throws Exception {
     Customers all = changed(bench, bench.rows(ROWS), port);

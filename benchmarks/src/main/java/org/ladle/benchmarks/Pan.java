@@ -75,40 +75,50 @@ final class Pan implements AutoCloseable {
     return launch(script.resolveSibling("kitchen.sh"), job, heap);
   }
 
-  /**
-   * Kettle's log has only whole seconds, so the time is taken as two of its lines arrive: one
-   * before the last transformation's steps are made, one after all has ended.
-   */
   private Outcome launch(Path program, Path file, String heap)
       throws IOException, InterruptedException {
     ProcessBuilder command =
-        new ProcessBuilder(program.toString(), "-file=" + file, "-level=Basic", "-norep")
-            .redirectErrorStream(true);
+        new ProcessBuilder(program.toString(), "-file=" + file, "-level=Basic", "-norep");
     command.environment().keySet().removeIf(name -> name.startsWith("KETTLE_"));
     command.environment().put("KETTLE_HOME", home.toString());
-    command
-        .environment()
-        .put(
-            "PENTAHO_DI_JAVA_OPTIONS",
-            "-Xms%1$s -Xmx%1$s -XX:+ExitOnOutOfMemoryError -Duser.timezone=UTC".formatted(heap)
-                + " -Duser.language=en -Duser.country=US");
-    Process pan = command.start();
-    pan.getOutputStream().close();
+    command.environment().put("PENTAHO_DI_JAVA_OPTIONS", String.join(" ", javaOptions(heap)));
+    return time("Pan", command, " - Dispatching started for ", " - Finished!");
+  }
+
+  static List<String> javaOptions(String heap) {
+    return List.of(
+        "-Xms" + heap,
+        "-Xmx" + heap,
+        "-XX:+ExitOnOutOfMemoryError",
+        "-Duser.timezone=UTC",
+        "-Duser.language=en",
+        "-Duser.country=US");
+  }
+
+  /**
+   * A host's log has only whole seconds, so the time is taken as two of its lines arrive: one
+   * before the last transformation's steps are made, one after all has ended.
+   */
+  static Outcome time(String host, ProcessBuilder command, String started, String finished)
+      throws IOException, InterruptedException {
+    Process process = command.redirectErrorStream(true).start();
+    process.getOutputStream().close();
     StringBuilder log = new StringBuilder();
     long start = 0;
     long end = 0;
-    try (BufferedReader lines = pan.inputReader(UTF_8)) {
+    try (BufferedReader lines = process.inputReader(UTF_8)) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        if (line.contains(" - Dispatching started for ")) {
+        if (line.contains(started)) {
           start = System.nanoTime();
-        } else if (line.endsWith(" - Finished!")) {
+        } else if (line.endsWith(finished)) {
           end = System.nanoTime();
         }
         log.append(line).append('\n');
       }
     }
-    if (pan.waitFor() != 0 || start == 0 || end == 0) {
-      throw new Failure("Pan did not finish; its exit code is " + pan.exitValue() + ":\n" + log);
+    if (process.waitFor() != 0 || start == 0 || end == 0) {
+      throw new Failure(
+          host + " did not finish; its exit code is " + process.exitValue() + ":\n" + log);
     }
     return new Outcome((end - start) / 1e9, log.toString());
   }

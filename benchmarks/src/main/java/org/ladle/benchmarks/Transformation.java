@@ -107,4 +107,13 @@ final class Transformation {
             element("order", hops.toString()),
             steps.toString());
   }
+
+  /** The same as a pipeline of Hop, which keeps its connections elsewhere. */
+  String pipelineXml() {
+    return element(
+        "pipeline",
+        element("info", value("name", "benchmark")),
+        element("order", hops.toString()),
+        steps.toString().replaceAll("(</?)step>", "$1transform>"));
+  }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.ladle.core.LadleException;
 import org.ladle.database.schema.Column;
@@ -81,10 +82,10 @@ public interface TargetDialect {
   }
 
   /**
-   * Readies an empty table for very many rows, and gives what must follow them in the same
-   * transaction. Readers may have to wait for its end.
+   * Readies an empty table for rows that may be very many, and gives what must follow them in the
+   * same transaction. Readers may have to wait for its end.
    */
-  default Runnable deferIndexes(TableName table) {
+  default Runnable deferIndexes(TableName table, BooleanSupplier areMany) {
     return () -> {};
   }
 

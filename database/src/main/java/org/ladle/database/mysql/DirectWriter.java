@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 import org.ladle.database.dialect.BulkCopy;
+import org.ladle.database.dialect.LotWriter;
 import org.ladle.database.schema.Column;
 import org.ladle.database.schema.TableName;
 import org.ladle.database.session.DatabaseException;
@@ -66,8 +67,17 @@ final class DirectWriter implements BulkCopy.Sink {
     }
     try {
       if (!loads.getAsBoolean()) {
-        InsertWriter.insert(
-            session, sql, table, columns, lines.stream().map(CopyLine::cells).collect(toList()));
+        LotWriter inserts =
+            new LotWriter(
+                some ->
+                    InsertWriter.insert(
+                        session,
+                        sql,
+                        table,
+                        columns,
+                        some.stream().map(CopyLine::cells).collect(toList())));
+        lines.forEach(inserts);
+        inserts.finish();
       }
       rows += lines.size();
     } catch (DatabaseException e) {

@@ -1,8 +1,8 @@
 package org.ladle.database.mysql;
 
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -103,13 +103,11 @@ final class LoadData {
   private byte[] data(List<Column> columns, List<byte[]> lines) {
     Family[] families =
         columns.stream().map(column -> column.type().family()).toArray(Family[]::new);
-    ByteArrayOutputStream data =
-        new ByteArrayOutputStream(lines.stream().mapToInt(line -> line.length).sum());
-    for (byte[] line : lines) {
-      byte[] sent = readsAsItIs(families, line) ? line : respelt(families, line);
-      data.write(sent, 0, sent.length);
-    }
-    return data.toByteArray();
+    List<byte[]> sent = new ArrayList<>(lines);
+    sent.replaceAll(line -> readsAsItIs(families, line) ? line : respelt(families, line));
+    ByteBuffer data = ByteBuffer.allocate(sent.stream().mapToInt(line -> line.length).sum());
+    sent.forEach(data::put);
+    return data.array();
   }
 
   /** COPY's format is the server's, but for zones and two escapes. */

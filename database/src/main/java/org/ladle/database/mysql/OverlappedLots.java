@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.ladle.database.dialect.LotWriter;
 import org.ladle.database.dialect.StagingWriter;
 import org.ladle.database.session.Meanwhile;
 import org.ladle.database.session.Session;
@@ -14,28 +13,46 @@ import org.ladle.database.session.Session;
  * nothing else until {@link #finish}, and closing it before that ends its connection.
  */
 final class OverlappedLots implements StagingWriter {
+  /** Lots grow, so that the server starts early, and then seldom waits between two. */
+  private static final int FIRST_BYTES = 1 << 17;
+
+  private static final int MOST_BYTES = 1 << 21;
+
   private final Session session;
-  private final LotWriter lots;
+  private final Function<List<byte[]>, Runnable> readying;
+  private List<byte[]> lines = new ArrayList<>();
+  private long bytes;
+  private int lotBytes = FIRST_BYTES;
   private @Nullable Meanwhile<Boolean> sending;
 
   /** Takes what readies a lot without the session, and gives the work that sends it. */
   OverlappedLots(Session session, Function<List<byte[]>, Runnable> readying) {
     this.session = session;
-    lots = new LotWriter(lines -> start(readying.apply(new ArrayList<>(lines))));
+    this.readying = readying;
   }
 
   @Override
   public void accept(byte[] line) {
-    lots.accept(line);
+    lines.add(line);
+    bytes += line.length;
+    if (bytes >= lotBytes) {
+      start();
+      lotBytes = Math.min(MOST_BYTES, 2 * lotBytes);
+    }
   }
 
   @Override
   public void finish() {
-    lots.finish();
+    if (!lines.isEmpty()) {
+      start();
+    }
     await();
   }
 
-  private void start(Runnable send) {
+  private void start() {
+    Runnable send = readying.apply(lines);
+    lines = new ArrayList<>();
+    bytes = 0;
     await();
     session.link().amidRows(true);
     sending =

@@ -6,6 +6,7 @@ import static org.ladle.database.postgres.PostgresSyntax.TEXT;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.ladle.core.LadleException;
 import org.ladle.database.dialect.Catalog;
@@ -90,8 +91,8 @@ final class PostgresTarget implements TargetDialect {
   }
 
   @Override
-  public Runnable deferIndexes(TableName table) {
-    return DeferredIndexes.of(session, table);
+  public Runnable deferIndexes(TableName table, BooleanSupplier areMany) {
+    return areMany.getAsBoolean() ? DeferredIndexes.of(session, table) : () -> {};
   }
 
   /** An advisory lock needs no right, works before the table exists, and leaves vacuum alone. */

@@ -51,25 +51,11 @@ final class Unstorables {
     for (int i = 0; i < columns.size(); i++) {
       OptionalInt point = encoding.firstLacking(Objects.toString(cells.get(i), ""));
       if (point.isPresent()) {
-        refuse(cells, i, TEXT.get(CAUSE, TextChecks.code(point.getAsInt()), encoding.name));
+        stage.refuse(cells, i, TEXT.get(CAUSE, TextChecks.code(point.getAsInt()), encoding.name));
       }
     }
     CopyLine rest = new CopyLine();
     cells.forEach(cell -> rest.add(cell == null ? null : encoding.escape(cell)));
     return rest.toBytes();
-  }
-
-  /** A line of a stage that marks ends in the bad column and the cause. The first mark stays. */
-  private void refuse(List<@Nullable String> cells, int position, String cause) {
-    String column = columns.get(position).column.name();
-    if (!stage.marks) {
-      throw stage.badRow.of(cells, column, cause);
-    }
-    cells.set(position, null);
-    int last = cells.size() - 1;
-    if (cells.get(last) == null) {
-      cells.set(last - 1, column);
-      cells.set(last, cause);
-    }
   }
 }

@@ -206,8 +206,12 @@ final class SourceReader {
 
   /** Whether the source has more than so many rows. */
   boolean hasMoreThan(int rows) {
-    return db.text(
-            "SELECT 1" + source.from(Sql.ALL) + source.sql.anyOrder() + source.sql.rowAfter(rows))
+    return hasMoreThan(rows, source.from(Sql.ALL));
+  }
+
+  /** The same for those that FROM and WHERE give. */
+  boolean hasMoreThan(int rows, String among) {
+    return db.text("SELECT 1" + among + source.sql.anyOrder() + source.sql.rowAfter(rows))
         .isPresent();
   }
 

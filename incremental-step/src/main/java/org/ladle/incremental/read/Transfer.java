@@ -56,14 +56,7 @@ public final class Transfer {
   /** Whether it is known to have very many rows. A query is not asked, since it would run twice. */
   public boolean isLarge() {
     return reader.source.incoming.table.filter(Table::isTable).isPresent()
-        && reader
-            .db
-            .text(
-                "SELECT 1"
-                    + rows
-                    + reader.source.sql.anyOrder()
-                    + reader.source.sql.rowAfter(MANY_ROWS))
-            .isPresent();
+        && reader.hasMoreThan(MANY_ROWS, rows);
   }
 
   StagingTable stage(Rejects rejects) {

@@ -225,6 +225,16 @@ public final class TargetTable {
                     .anyMatch(mapped -> key.referenced().contains(mapped.column.name())));
   }
 
+  /** The loaded columns in which the server would put a number or the time in place of NULL. */
+  public List<MappedColumn> replacingNulls() {
+    return MappedColumn.where(
+        mapping.loaded(),
+        mapped ->
+            work.db.target().replacesNulls()
+                && mapped.column.isNotNull()
+                && mapped.column.origin() != Column.Default.NONE);
+  }
+
   /** Whether rows of the target point at each other. */
   public boolean refersToItself() {
     return plan.deletes

@@ -95,12 +95,8 @@ final class ConstraintCheck {
 
   /** The same for a NULL that the server would replace by a number or the time. */
   boolean refuseReplacedNulls() {
-    if (!work.db.target().replacesNulls()) {
-      return false;
-    }
-    MappedColumn.where(
-            mapping.loaded(),
-            mapped -> mapped.column.isNotNull() && mapped.column.origin() != Column.Default.NONE)
+    target
+        .replacingNulls()
         .forEach(
             mapped ->
                 refuse(
@@ -157,16 +153,7 @@ final class ConstraintCheck {
   }
 
   private void foreignKey(ForeignKey key, List<MappedColumn> columns) {
-    String orphan =
-        String.format(
-            "%s AND NOT EXISTS (SELECT 1 FROM %s p WHERE %s)",
-            filled(columns),
-            target.dimensions.rows(key.to()),
-            Sql.pairwise(
-                key.referenced(),
-                name -> "p." + key.to().quote(name),
-                columns,
-                mapped -> mapped.of("s")));
+    String orphan = mapping.lacksParent("s", key, target.dimensions.rows(key.to()));
     Optional<List<MappedColumn>> parents =
         mapping.filling(key.referenced()).filter(any -> key.isSelfReference());
     if (parents.isPresent()) {

@@ -70,9 +70,7 @@ public final class DirectLoad {
     TargetSetup setup = new TargetSetup(plan, work, target);
     setup.addColumns();
     Runnable indexing =
-        !target.isNew() && work.db.bulkCopy().isPresent() && transfer.isLarge()
-            ? work.db.target().deferIndexes(target.name)
-            : () -> {};
+        work.db.target().deferIndexes(target.name, () -> !target.isNew() && transfer.isLarge());
     inserted = transfer.into(target.name);
     work.db.target().checkConstraints();
     // Indexes are built faster than they are kept up.

@@ -82,12 +82,8 @@ public final class DirectMerge {
   }
 
   private boolean hasReplacedNulls() {
-    List<MappedColumn> guarded =
-        MappedColumn.where(
-            mapping.loaded(),
-            mapped -> mapped.column.isNotNull() && mapped.column.origin() != Column.Default.NONE);
-    return work.db.target().replacesNulls()
-        && !guarded.isEmpty()
+    List<MappedColumn> guarded = target.replacingNulls();
+    return !guarded.isEmpty()
         && work.db.has(
             " FROM "
                 + stage.good()
@@ -141,7 +137,11 @@ public final class DirectMerge {
     String query =
         String.format(
             "SELECT count(CASE WHEN %1$s THEN 1 END), count(CASE WHEN NOT %1$s AND %2$s THEN 1 END) FROM %3$s s LEFT JOIN %4$s t ON %5$s",
-            isNew, differs(), stage.good(), target.name.sql(), match.stored("t", "s"));
+            isNew,
+            differs(),
+            stage.good(),
+            target.name.sql(),
+            mayBeHeld() + " AND " + match.stored("t", "s"));
     Counts counts =
         target
             .joining(
@@ -155,6 +155,15 @@ public final class DirectMerge {
     }
     work.db.execute(insert() + " FROM " + stage.good() + " s" + clause.get());
     return Optional.of(counts);
+  }
+
+  /** New rows mostly have higher numbers than all others, which spares them a look. */
+  private String mayBeHeld() {
+    MappedColumn key = mapping.keys.get(0);
+    return mapping.keys.size() == 1 && mapping.hasIntegerKeys()
+        ? String.format(
+            "%s <= (SELECT max(%s) FROM %s m)", key.of("s"), key.in("m"), target.name.sql())
+        : Sql.ALL;
   }
 
   private String insert() {

@@ -19,7 +19,7 @@ record Options(
           [--targets URLS] [SCENARIO ...]
         --size  multiplies all row counts (default 1)
         --runs  runs of each contender, of which the median counts (default 3)
-        --heap  Pan's -Xmx (default 2048m; the growth scenarios always use 256m)
+        --heap  the host's -Xmx (default 2048m; the growth scenarios always use 256m)
         --out   where results.md and results.svg go (default benchmarks/target/results)
         --targets  JDBC URLs, with spaces between, that the scenario "targets" loads beside MariaDB
       Scenarios (default all):\s""";

@@ -33,16 +33,18 @@ import org.ladle.database.TestServer;
 import org.ladle.database.Waiting;
 
 /**
- * A mirror follows the log, from its first load on, while writers move money between two tables and
- * seeded faults strike. The sum in the target shows a lost change or half a transaction at once.
- * The property {@code ladle.soak} sets how many faults must hit, and {@code ladle.seed} the seed.
+ * A mirror follows the log, from its first load on, while writers move money between three tables
+ * and seeded faults strike. The sum in the target shows a lost change or half a transaction at
+ * once. The property {@code ladle.soak} sets how many faults must hit, and {@code ladle.seed} the
+ * seed.
  */
 @RunWith(Parameterized.class)
 public class LogSoakTest {
   private static final int FAULTS = Integer.getInteger("ladle.soak", 8);
   private static final String SETTINGS =
       "<source_connection>src</source_connection><connection>dwh</connection><detect>log</detect><audit>off</audit>";
-  private static final String SUM = "SELECT (SELECT sum(v) FROM a) + (SELECT sum(v) FROM b)";
+  private static final String SUM =
+      "SELECT (SELECT sum(v) FROM a) + (SELECT sum(v) FROM b) + (SELECT sum(v) FROM h)";
   private static final int ROWS = 40;
 
   private enum Fault {
@@ -105,6 +107,10 @@ public class LogSoakTest {
                 source.execute(
                     "CREATE TABLE %1$s (id bigint PRIMARY KEY, slot int, v int); INSERT INTO %1$s VALUES %2$s"
                         .formatted(table, rows)));
+    // In PostgreSQL it has no key, and is followed by how it grows.
+    source.execute(
+        "CREATE TABLE h (id serial%s, v int); INSERT INTO h (v) VALUES (0)"
+            .formatted(kind.equals("MySQL") ? " PRIMARY KEY" : ""));
     List<Future<?>> others =
         List.of(
             repeat(source, this::transfer),
@@ -124,7 +130,8 @@ public class LogSoakTest {
       others.forEach(Waiting::result);
     }
     load(source, target);
-    Stream.of("SELECT * FROM a ORDER BY id", "SELECT * FROM b ORDER BY id")
+    Stream.of("a", "b", "h")
+        .map(table -> "SELECT * FROM " + table + " ORDER BY id")
         .forEach(query -> assertThat(target.rows(query)).isEqualTo(source.rows(query)));
     assertThat(wrongSums).isEmpty();
     assertThat(reads.get()).isGreaterThan(FAULTS);
@@ -290,8 +297,7 @@ public class LogSoakTest {
               "UPDATE "
                   + table
                   + " SET v = v "
-                  + (table.equals("a") ? "+" : "-")
-                  + " 1"
+                  + (table.equals("a") ? "+ 1" : "- 2")
                   + (own.nextInt(4) == 0 ? ", id = id + " + ROWS : "")
                   + row);
       if (moved != 1) {
@@ -305,6 +311,7 @@ public class LogSoakTest {
         statement.execute("UPDATE " + table + " SET slot = -1 - slot WHERE slot < 0");
       }
     }
+    statement.execute("INSERT INTO h (v) VALUES (1)");
     commits.incrementAndGet();
   }
 

@@ -40,7 +40,10 @@ abstract class LogTestBase extends LoaderTestBase {
   static void dropCapture() {
     SRC.execute("SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots");
     SRC.rows("SELECT pubname FROM pg_publication")
-        .forEach(name -> SRC.execute("DROP PUBLICATION " + name));
+        .forEach(
+            name ->
+                SRC.execute(
+                    "DROP PUBLICATION %1$s; DROP SCHEMA IF EXISTS %1$s CASCADE".formatted(name)));
   }
 
   MemoryHost host(String... settings) {

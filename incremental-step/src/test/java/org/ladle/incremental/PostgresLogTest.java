@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.junit.Test;
 import org.ladle.core.testing.MemoryHost;
 import org.ladle.database.TestPostgres;
@@ -18,6 +19,8 @@ import org.ladle.database.Waiting;
 /** Logical decoding, and the traps that PostgreSQL's and Debezium's manuals name. */
 public class PostgresLogTest extends LogContract {
   private static final String SLOT = "SELECT confirmed_flush_lsn FROM pg_replication_slots";
+  private static final String GUARD =
+      "SELECT evtname FROM pg_event_trigger UNION ALL SELECT nspname FROM pg_namespace WHERE nspname LIKE 'ladle%'";
   private static final String CREATED =
       "SELECT slot_name FROM pg_replication_slots UNION ALL SELECT pubname FROM pg_publication";
 
@@ -40,7 +43,7 @@ public class PostgresLogTest extends LogContract {
     assertThat(new LoaderAdvisor().sql(host()).orElseThrow().text())
         .contains(
             "\n-- CREATE PUBLICATION ladle_", "\n-- SELECT pg_create_logical_replication_slot");
-    assertThat(SRC.rows(CREATED)).isEmpty();
+    assertThat(SRC.rows(CREATED + " UNION ALL " + GUARD)).isEmpty();
     host().run();
     src.execute("DELETE FROM t WHERE id = 1");
     String before = SRC.value(SLOT);
@@ -59,10 +62,23 @@ public class PostgresLogTest extends LogContract {
     assertThat(SRC.rows(SLOT + " WHERE confirmed_flush_lsn >= '" + written + "'")).hasSize(1);
     assertThat(said(host("detect=compare").run())).contains("goes on holding WAL");
     src.execute("DELETE FROM t WHERE id = 1");
+    assertThat(SRC.rows(GUARD)).hasSize(2);
     host("remove_capture=Y").run();
-    assertThat(SRC.rows(CREATED)).isEmpty();
+    assertThat(SRC.rows(CREATED + " UNION ALL " + GUARD)).isEmpty();
     assertEqual();
     assertThat(said(host("detect=compare").run())).doesNotContain("WAL");
+  }
+
+  @Test
+  public void slotGivesUpABacklogInTheRunThatLoadsIt() {
+    host().run();
+    src.execute("CHECKPOINT");
+    DWH.execute(
+        "CREATE TABLE elsewhere AS SELECT repeat('x', 1000) FROM generate_series(1, 20000)");
+    String written = SRC.value("SELECT pg_current_wal_insert_lsn()");
+    src.execute("CHECKPOINT");
+    host().run();
+    assertThat(SRC.rows(SLOT + " WHERE restart_lsn >= '" + written + "'")).hasSize(1);
   }
 
   @Test
@@ -230,10 +246,54 @@ public class PostgresLogTest extends LogContract {
         .text()
         .lines()
         .filter(line -> line.matches("-- .*;"))
-        .forEach(line -> owner.execute(line.substring(3)));
+        .forEach(line -> SRC.execute(line.substring(3)));
     host().run();
     owner.execute("DELETE FROM t WHERE id = 1");
     assertThat(follow()).isEqualTo("read=0 deleted=1");
+    assertThat(said(host().run())).doesNotContain("superuser");
+    owner.execute("DROP SCHEMA " + SRC.value(GUARD) + " CASCADE");
+    assertThat(host().run().warnings).anyMatch(line -> line.contains("have a superuser run"));
+  }
+
+  @Test
+  public void applicationGoesOnWritingToATableThatLosesItsIdentity() {
+    List<String> tables = List.of("dropped", "nothing", "indexed", "typed", "part");
+    src.execute(
+        """
+        DROP ROLE IF EXISTS app; CREATE ROLE app LOGIN; GRANT ALL ON SCHEMA public TO app; SET ROLE app;
+        CREATE TABLE dropped (id int PRIMARY KEY, v int); CREATE TABLE nothing (LIKE dropped INCLUDING ALL);
+        CREATE TABLE indexed (id int NOT NULL, v int); CREATE UNIQUE INDEX one ON indexed (id);
+        ALTER TABLE indexed REPLICA IDENTITY USING INDEX one;
+        CREATE DOMAIN code AS int; CREATE TABLE typed (id code PRIMARY KEY, v int);
+        CREATE TABLE whole (id int PRIMARY KEY, v int) PARTITION BY RANGE (id);
+        CREATE TABLE part PARTITION OF whole DEFAULT; RESET ROLE""");
+    tables.forEach(table -> src.execute("INSERT INTO " + table + " VALUES (1, 1), (2, 2)"));
+    mirror("").run();
+    assertThat(SRC.rows("TABLE pg_publication_tables")).hasSize(6);
+    Db app = new Db("app", () -> SRC.openAs("app"));
+    app.execute(
+        """
+        ALTER TABLE dropped DROP CONSTRAINT dropped_pkey; UPDATE dropped SET v = v + 5;
+        ALTER TABLE nothing REPLICA IDENTITY NOTHING; DELETE FROM nothing WHERE id = 1;
+        DROP INDEX one; UPDATE indexed SET v = 0;
+        DROP DOMAIN code CASCADE; UPDATE typed SET v = 0;
+        ALTER TABLE whole DROP CONSTRAINT whole_pkey; UPDATE whole SET v = 0;
+        ALTER TABLE dropped ADD PRIMARY KEY (id); DROP TABLE typed, whole""");
+    assertThat(SRC.rows("SELECT tablename FROM pg_publication_tables")).containsExactly("t");
+    src.execute("DROP TABLE indexed");
+    mirror("").run();
+    Stream.of("dropped", "nothing")
+        .forEach(table -> assertEqual("SELECT * FROM " + table + " ORDER BY id"));
+    assertThat(SRC.rows("SELECT tablename FROM pg_publication_tables"))
+        .containsExactlyInAnyOrder("t", "dropped");
+  }
+
+  @Test
+  public void logIsReadWithoutCopyToo() {
+    src = ForeignDriver.to(SRC, "");
+    host().run();
+    src.execute("UPDATE t SET id = 7 WHERE id = 1");
+    assertThat(follow()).isEqualTo("read=1 inserted=1 deleted=1");
   }
 
   @Test

@@ -12,20 +12,44 @@ import org.ladle.database.schema.TableName;
 public final class LoggedTable {
   static final Messages TEXT = Messages.of(LoggedTable.class);
 
+  /** What has become of a table whose rows from the last position are all as they were. */
+  public static final class Growth {
+    public final long oldRows;
+    public final long newRows;
+
+    /** The condition for the new rows, in the snapshot. */
+    public final String isNew;
+
+    public Growth(long oldRows, long newRows, String isNew) {
+      this.oldRows = oldRows;
+      this.newRows = newRows;
+      this.isNew = isNew;
+    }
+  }
+
   public final TableName name;
 
   /** The columns to tell of. Without any, each change is a gap. */
   public final List<Column> key;
 
+  /** FROM and WHERE for its rows, where a {@link Growth} would serve in place of keys. */
+  public final Optional<String> keyless;
+
   public final Optional<String> from;
   private final Consumer<List<String>> keys;
   private Optional<String> gap = Optional.empty();
   private Optional<String> next = Optional.empty();
+  private Optional<Growth> growth = Optional.empty();
 
   public LoggedTable(
-      TableName name, List<Column> key, Optional<String> from, Consumer<List<String>> keys) {
+      TableName name,
+      List<Column> key,
+      Optional<String> keyless,
+      Optional<String> from,
+      Consumer<List<String>> keys) {
     this.name = name;
     this.key = key;
+    this.keyless = keyless;
     this.from = from;
     this.keys = keys;
   }
@@ -49,6 +73,15 @@ public final class LoggedTable {
     if (isFollowed()) {
       lose(TEXT.get("gap.key"));
     }
+  }
+
+  public void grown(Growth by) {
+    growth = Optional.of(by);
+  }
+
+  /** Nothing where the log tells its changes by their keys. */
+  public Optional<Growth> growth() {
+    return growth;
   }
 
   /** The log does not tell all its changes. The first reason stands. */

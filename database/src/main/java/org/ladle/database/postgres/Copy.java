@@ -1,5 +1,7 @@
 package org.ladle.database.postgres;
 
+import java.nio.ByteBuffer;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -7,12 +9,17 @@ import org.ladle.database.dialect.BulkCopy;
 import org.ladle.database.session.Session;
 import org.ladle.database.type.ColumnType;
 import org.ladle.database.type.ColumnType.Family;
+import org.ladle.database.type.CopyLine;
+import org.ladle.database.type.Hex;
 
 /**
  * COPY in both directions, in its text and its binary format; or statements in place of the text.
  */
 final class Copy implements BulkCopy {
   private static final String BINARY = " (FORMAT binary)";
+
+  private static final byte SIGNATURE = 'P';
+  private static final int HEADER_BYTES = 19;
 
   private final Session session;
   private final PostgresProtocol protocol;
@@ -52,6 +59,28 @@ final class Copy implements BulkCopy {
     return copier().isPresent()
         ? out(query, "", lines)
         : checked(new ResultLines(session, protocol.server).read(query, types, lines));
+  }
+
+  /** Reads a query's one column of bytes, which is never NULL. COPY spares them the hex form. */
+  void readBytes(String query, Consumer<ByteBuffer> values) {
+    if (!copier().isPresent()) {
+      readLines(
+          query,
+          Collections.singletonList(ColumnType.BYTEA),
+          line ->
+              values.accept(
+                  ByteBuffer.wrap(Hex.decode(String.valueOf(CopyLine.cells(line).get(0))))));
+      return;
+    }
+    readBinary(
+        query,
+        piece -> {
+          // Each piece is a row or the end mark, and the first has the header before that.
+          int start = (piece[0] == SIGNATURE ? HEADER_BYTES : 0) + Short.BYTES + Integer.BYTES;
+          if (start <= piece.length) {
+            values.accept(ByteBuffer.wrap(piece, start, piece.length - start));
+          }
+        });
   }
 
   @Override

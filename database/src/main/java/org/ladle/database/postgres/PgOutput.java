@@ -1,7 +1,9 @@
 package org.ladle.database.postgres;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.ladle.database.dialect.LoggedTable;
 
 /** Takes the changed keys from the messages of {@code pgoutput}, in version 1 of its protocol. */
-final class PgOutput implements Consumer<byte[]> {
+final class PgOutput implements Consumer<ByteBuffer> {
   /** Where a table's key is in the rows of one of its parts. */
   private static final class Layout {
     final LoggedTable table;
@@ -48,43 +50,42 @@ final class PgOutput implements Consumer<byte[]> {
     return next;
   }
 
-  /** Takes a line of COPY with a message in hex. TRUNCATE is left to the table's state. */
+  /** TRUNCATE is left to the table's state. */
   @Override
-  public void accept(byte[] line) {
-    HexMessage message = new HexMessage(line);
-    int kind = message.int8();
+  public void accept(ByteBuffer message) {
+    int kind = message.get();
     if (kind == 'B') {
-      long commit = message.int64();
-      message.skip(Long.BYTES);
-      next = snapshot.sees(message.int32()) ? next : Math.min(next, commit);
+      long commit = message.getLong();
+      skip(message, Long.BYTES);
+      next = snapshot.sees(message.getInt()) ? next : Math.min(next, commit);
     } else if (kind == 'R') {
       relation(message);
     } else if (kind == 'I' || kind == 'U' || kind == 'D') {
-      for (Layout layout : layouts.getOrDefault(message.int32(), Collections.emptyList())) {
+      for (Layout layout : layouts.getOrDefault(message.getInt(), Collections.emptyList())) {
         if (kind != 'I' && !layout.isIdentity) {
           layout.table.changedSomewhere();
         } else if (layout.table.isFollowed()) {
-          rows(message.rest(), layout);
+          rows(message.duplicate(), layout);
         }
       }
     }
   }
 
-  private void relation(HexMessage message) {
-    int oid = message.int32();
-    message.name();
-    message.name();
-    message.skip(1);
+  private void relation(ByteBuffer message) {
+    int oid = message.getInt();
+    name(message);
+    name(message);
+    skip(message, 1);
     List<String> columns = new ArrayList<>();
     Set<String> identity = new HashSet<>();
-    for (int left = message.int16(); left > 0; left--) {
-      boolean identifies = message.int8() == 1;
-      String column = message.name();
+    for (int left = message.getShort(); left > 0; left--) {
+      boolean identifies = message.get() == 1;
+      String column = name(message);
       columns.add(column);
       if (identifies) {
         identity.add(column);
       }
-      message.skip(Long.BYTES);
+      skip(message, Long.BYTES);
     }
     layouts.put(
         oid,
@@ -94,22 +95,42 @@ final class PgOutput implements Consumer<byte[]> {
   }
 
   /** The old row, if there is one, comes first. A long value that stays is left out of the new. */
-  private static void rows(HexMessage message, Layout layout) {
+  private static void rows(ByteBuffer message, Layout layout) {
     @Nullable String[] key = new String[layout.places.length];
-    while (message.hasMore()) {
-      message.skip(1);
-      int columns = message.int16();
+    while (message.hasRemaining()) {
+      skip(message, 1);
+      int columns = message.getShort();
       for (int column = 0; column < columns; column++) {
-        int form = message.int8();
-        int length = form == 't' ? message.int32() : 0;
+        int form = message.get();
+        int length = form == 't' ? message.getInt() : 0;
         for (int i = 0; i < key.length; i++) {
           if (layout.places[i] == column && form != 'u') {
-            key[i] = form == 't' ? message.rest().text(length) : null;
+            key[i] = form == 't' ? text(message, length) : null;
           }
         }
-        message.skip(length);
+        skip(message, length);
       }
       layout.table.changed(Arrays.asList(key));
     }
+  }
+
+  /** Takes a text that ends in the byte 0. */
+  private static String name(ByteBuffer message) {
+    int length = 0;
+    while (message.get(message.position() + length) != 0) {
+      length++;
+    }
+    String name = text(message, length);
+    skip(message, length + 1);
+    return name;
+  }
+
+  /** The next bytes, which it does not take. */
+  private static String text(ByteBuffer message, int length) {
+    return new String(message.array(), message.position(), length, UTF_8);
+  }
+
+  private static void skip(ByteBuffer message, int bytes) {
+    message.position(message.position() + bytes);
   }
 }

@@ -101,7 +101,7 @@ public final class PostgresDialect implements Dialect {
   @Override
   public Optional<ChangeLog> changeLog(Session session, ChangeLog.Follower follower) {
     return isCurrent
-        ? Optional.of(new PostgresLog(session, source(session), follower))
+        ? Optional.of(new PostgresLog(session, new Copy(session, protocol), follower))
         : Optional.empty();
   }
 }

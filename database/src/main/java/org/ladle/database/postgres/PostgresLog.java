@@ -7,8 +7,8 @@ import static org.ladle.database.postgres.PostgresSyntax.TEXT;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,13 +22,11 @@ import java.util.function.Supplier;
 import org.ladle.core.LadleException;
 import org.ladle.database.dialect.ChangeLog;
 import org.ladle.database.dialect.LoggedTable;
-import org.ladle.database.dialect.SourceDialect;
 import org.ladle.database.postgres.Publication.Part;
 import org.ladle.database.schema.TableName;
 import org.ladle.database.session.DatabaseException;
 import org.ladle.database.session.Failure;
 import org.ladle.database.session.Session;
-import org.ladle.database.type.ColumnType;
 
 /** Logical decoding, through a publication and a slot of the follower's name. */
 final class PostgresLog implements ChangeLog {
@@ -38,17 +36,19 @@ final class PostgresLog implements ChangeLog {
   private static final long POLL_MILLIS = 10;
 
   private final Session session;
-  private final SourceDialect source;
+  private final Copy copy;
   private final Follower follower;
   private final Publication publication;
+  private final PublicationGuard guard;
   private final Slot slot;
   private boolean dry = true;
 
-  PostgresLog(Session session, SourceDialect source, Follower follower) {
+  PostgresLog(Session session, Copy copy, Follower follower) {
     this.session = session;
-    this.source = source;
+    this.copy = copy;
     this.follower = follower;
     publication = new Publication(session, follower.name);
+    guard = new PublicationGuard(session, follower.name);
     slot = new Slot(session, follower.name);
   }
 
@@ -75,6 +75,9 @@ final class PostgresLog implements ChangeLog {
             statements.addAll(publication.changes(wanted));
             if (!slot.position().isPresent()) {
               statements.add(slot.creation());
+            }
+            if (guard.isMissing()) {
+              statements.addAll(guard.creation());
             }
           }
           return statements;
@@ -113,6 +116,7 @@ final class PostgresLog implements ChangeLog {
       throw new LadleException(refusal.get());
     }
     refusal.ifPresent(follower.warn);
+    guard.createIfAllowed();
     return !changes.isEmpty() && !refusal.isPresent();
   }
 
@@ -152,10 +156,24 @@ final class PostgresLog implements ChangeLog {
     Map<Integer, List<LoggedTable>> byPart = new HashMap<>();
     for (int i = 0; i < tables.size(); i++) {
       LoggedTable table = tables.get(i);
-      state(table, parts.get(i), seen).ifPresent(state -> states.put(table, state));
-      parts
-          .get(i)
-          .forEach(part -> byPart.computeIfAbsent(part.oid, any -> new ArrayList<>()).add(table));
+      List<Part> own = parts.get(i);
+      Optional<String> obstacle =
+          own.stream()
+              .filter(part -> !part.isPublishable)
+              .findFirst()
+              .map(part -> TEXT.get("gap.identity", part.sql));
+      if (obstacle.isPresent()) {
+        if (!own.stream().allMatch(part -> part.isHeap)
+            || !new RowCensus(snapshot, seen, state(own)).tell(table)) {
+          table.lose(obstacle.get());
+        }
+      } else if (own.stream()
+          .anyMatch(part -> !part.isPublished || seen.hasOlderThan(part.since))) {
+        table.lose(TEXT.get("gap.unpublished"));
+      } else {
+        states.put(table, state(own));
+        own.forEach(part -> byPart.computeIfAbsent(part.oid, any -> new ArrayList<>()).add(table));
+      }
     }
     if (states.isEmpty()) {
       return;
@@ -183,19 +201,10 @@ final class PostgresLog implements ChangeLog {
         });
   }
 
-  /** A digest of a table's definition, unless the log will not tell all its changes from now on. */
-  private static Optional<String> state(LoggedTable table, List<Part> parts, Visibility seen) {
-    parts.stream()
-        .filter(part -> !part.isPublishable)
-        .findFirst()
-        .ifPresent(part -> table.lose(TEXT.get("gap.identity", part.sql)));
-    if (parts.stream().anyMatch(part -> !part.isPublished || seen.hasOlderThan(part.since))) {
-      table.lose(TEXT.get("gap.unpublished"));
-    }
+  /** A digest of a table's definition. */
+  private static String state(List<Part> parts) {
     String state = parts.stream().map(part -> part.state).collect(joining("\n"));
-    return table.gap().isPresent()
-        ? Optional.empty()
-        : Optional.of(UUID.nameUUIDFromBytes(state.getBytes(UTF_8)).toString());
+    return UUID.nameUUIDFromBytes(state.getBytes(UTF_8)).toString();
   }
 
   /**
@@ -221,7 +230,7 @@ final class PostgresLog implements ChangeLog {
   private Optional<String> decode(long end, PgOutput output) {
     Optional<DatabaseException> failure =
         session.attempt(
-            () -> source.read(slot.peek(end), Collections.singletonList(ColumnType.BYTEA), output),
+            () -> copy.readBytes(slot.peek(end), output),
             Failure.MISSING_OBJECT,
             Failure.BAD_VALUE,
             Failure.TOO_LARGE,
@@ -278,6 +287,9 @@ final class PostgresLog implements ChangeLog {
     if (committed(slot::position).isPresent()) {
       follower.log.accept(TEXT.get("log.held", follower.name, committed(slot::heldBytes)));
       committed(slot::warnings).forEach(follower.warn);
+      if (committed(guard::isMissing)) {
+        follower.warn.accept(TEXT.get("log.unguarded", follower.name));
+      }
     }
   }
 
@@ -318,7 +330,8 @@ final class PostgresLog implements ChangeLog {
           Publication its = new Publication(session, name);
           old.lock();
           boolean existed = old.drop() || its.exists();
-          asOwner(Collections.singletonList(its.removal())).ifPresent(refused);
+          asOwner(Arrays.asList(its.removal(), new PublicationGuard(session, name).removal()))
+              .ifPresent(refused);
           return existed;
         });
   }

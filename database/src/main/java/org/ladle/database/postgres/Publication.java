@@ -24,6 +24,10 @@ import org.ladle.database.sql.Sql;
 final class Publication {
   private static final String ALL_CHANGES = "p.pubinsert AND p.pubupdate AND p.pubdelete";
 
+  private static final String WITH_IDENTITY =
+      " LEFT JOIN pg_index i ON indrelid = c.oid AND indisvalid AND indimmediate"
+          + " AND CASE relreplident WHEN 'd' THEN indisprimary WHEN 'i' THEN indisreplident END";
+
   /** From PostgreSQL 18 on, a generated column in the identity makes updates fail too. */
   private static final String PUBLISHABLE =
       "c.relkind = 'r' AND c.relpersistence = 'p' AND (c.relreplident = 'f' OR i.indexrelid IS NOT NULL)"
@@ -47,8 +51,9 @@ final class Publication {
           + ALL_CHANGES
           + ", r.xmin::text, "
           + STATE
-          + " FROM tree JOIN pg_class c USING (oid) LEFT JOIN pg_index i ON indrelid = c.oid AND indisvalid AND indimmediate"
-          + " AND CASE relreplident WHEN 'd' THEN indisprimary WHEN 'i' THEN indisreplident END"
+          + ", c.relkind = 'r' AND c.relam = (SELECT oid FROM pg_am WHERE amname = 'heap')"
+          + " FROM tree JOIN pg_class c USING (oid)"
+          + WITH_IDENTITY
           + " LEFT JOIN pg_publication p ON pubname = %s"
           + " LEFT JOIN pg_publication_rel r ON prpubid = p.oid AND prrelid = c.oid"
           + " WHERE c.relkind <> 'p' ORDER BY 1, 2";
@@ -59,6 +64,9 @@ final class Publication {
     final String sql;
     final boolean isPublishable;
     final boolean isPublished;
+
+    /** Whether it holds its rows itself, and in PostgreSQL's own way. */
+    final boolean isHeap;
 
     /** The transaction that has published it. */
     final int since;
@@ -72,6 +80,7 @@ final class Publication {
       isPublished = row.getBoolean(5);
       since = (int) row.getLong(6);
       state = row.getString(7);
+      isHeap = row.getBoolean(8);
     }
   }
 
@@ -138,6 +147,13 @@ final class Publication {
       statements.add(alter + " ADD TABLE " + Sql.list(missing, part -> "ONLY " + part.sql));
     }
     return statements;
+  }
+
+  /** The query for the ids of the tables whose updates fail because it holds them. */
+  String harmed() {
+    return "SELECT c.oid FROM pg_publication_rel JOIN pg_class c ON c.oid = prrelid"
+        + WITH_IDENTITY
+        + (" WHERE prpubid = (SELECT oid" + own() + ") AND NOT (" + PUBLISHABLE + ")");
   }
 
   String removal() {

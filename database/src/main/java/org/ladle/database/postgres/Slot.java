@@ -12,6 +12,8 @@ final class Slot {
   /** From this size on, the WAL that another of Ladle's slots holds is worth a warning. */
   private static final long MUCH_WAL = 1L << 30;
 
+  private static final long LONG_WAY = 1 << 24;
+
   private static final String HELD = "pg_current_wal_insert_lsn() - restart_lsn";
 
   private final Session session;
@@ -60,14 +62,20 @@ final class Slot {
         name, lsn(end));
   }
 
-  /** Tells whether it has moved. */
+  /**
+   * Tells whether it has moved. A slot gives up only WAL that was confirmed before it went through
+   * it. So after a long way it goes again, or the next run would have to decode all that anew.
+   */
   boolean advance(long position) {
-    return session
-        .text(
-            String.format(
-                "SELECT pg_replication_slot_advance(slot_name, '%1$s')%2$s AND confirmed_flush_lsn < '%1$s'",
-                lsn(position), own))
-        .isPresent();
+    String advance =
+        String.format(
+            "SELECT '%1$s' - confirmed_flush_lsn, pg_replication_slot_advance(slot_name, '%1$s')%2$s",
+            lsn(position), own);
+    long way = session.number(advance + " AND confirmed_flush_lsn < '" + lsn(position) + "'");
+    if (way > LONG_WAY) {
+      session.number(advance);
+    }
+    return way > 0;
   }
 
   List<String> others() {

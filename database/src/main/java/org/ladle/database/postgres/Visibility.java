@@ -46,6 +46,13 @@ final class Visibility {
     return transaction - next < 0 && !running.contains(transaction);
   }
 
+  /** Where its unfinished transactions begin, and then the open ones before that. */
+  List<String> unseen() {
+    return Stream.concat(Stream.of(next), running.stream())
+        .map(Integer::toUnsignedString)
+        .collect(toList());
+  }
+
   /** Whether a transaction that began before this one is still open. */
   boolean hasOlderThan(int transaction) {
     return transaction - oldest > 0 && transaction - next < 0;

@@ -194,10 +194,12 @@ public final class LogCapture implements AutoCloseable {
   }
 
   /** Adds a table to the next {@link #read}. */
-  LoggedTable follow(TableName table, List<Column> key, Optional<String> from) {
+  LoggedTable follow(
+      TableName table, List<Column> key, Optional<String> keyless, Optional<String> from) {
     disk = disk == null ? new SpilledRows() : disk;
     LoggedKeys keys = new LoggedKeys(disk);
-    LoggedTable logged = new LoggedTable(table, key, from, values -> hold(keys.add(values)));
+    LoggedTable logged =
+        new LoggedTable(table, key, keyless, from, values -> hold(keys.add(values)));
     tables.put(logged, keys);
     return logged;
   }

@@ -10,10 +10,12 @@ import org.jspecify.annotations.Nullable;
 import org.ladle.core.step.RunContext;
 import org.ladle.database.dialect.LoggedTable;
 import org.ladle.database.schema.Column;
+import org.ladle.database.sql.Sql;
 import org.ladle.incremental.plan.MappedColumn;
 import org.ladle.incremental.plan.Source;
 import org.ladle.incremental.plan.TablePlan;
 import org.ladle.incremental.settings.Choices.AuditMode;
+import org.ladle.incremental.settings.Choices.Deletes;
 import org.ladle.incremental.settings.Choices.Output;
 import org.ladle.incremental.state.AuditProgress;
 import org.ladle.incremental.state.Outcome;
@@ -74,7 +76,14 @@ final class LogFinder implements ChangeFinder {
   public void locate(Position stored) {
     // Rows change while later chunks are read, so all keep the position from before the first.
     boolean resumes = stored.isUnfinished() || reached.isUnfinished();
-    table = resumes ? null : capture.follow(source.incoming.table.get().name(), key, stored.log);
+    // Without deletes, a new row may be one that the target has kept.
+    Optional<String> keyless =
+        Optional.of(source.from(Sql.ALL))
+            .filter(any -> plan.mapping.isKeyless() && plan.deletes(Deletes.MISSING) && mayRest());
+    table =
+        resumes
+            ? null
+            : capture.follow(source.incoming.table.get().name(), key, keyless, stored.log);
   }
 
   @Override
@@ -97,14 +106,14 @@ final class LogFinder implements ChangeFinder {
                 && source.filtersByRow()
                 && !plan.isCheck
                 && !to.target.planned.isAltered()
-            ? follow(capture.keys(logged), stored, snapshot, to)
+            ? follow(logged, stored, snapshot, to)
             : Optional.empty();
     return found.orElseGet(() -> comparing.find(stored, snapshot, to)).reaching(logged.next());
   }
 
-  /** A table that has never been followed is no news. */
+  /** It is no news for a table without a key, or one that has never been followed. */
   private void report(String gap, Position stored) {
-    if (stored.log.isPresent()) {
+    if (stored.log.isPresent() && !plan.mapping.isKeyless()) {
       context.warn(gap);
     } else {
       context.log(gap);
@@ -113,7 +122,8 @@ final class LogFinder implements ChangeFinder {
 
   /** Nothing where it takes a comparison after all. */
   private Optional<Changes> follow(
-      LoggedKeys keys, Position stored, Snapshot snapshot, Destination to) {
+      LoggedTable logged, Position stored, Snapshot snapshot, Destination to) {
+    LoggedKeys keys = capture.keys(logged);
     SourceReader reader = snapshot.reader(source);
     boolean audits =
         source.audit == AuditMode.FULL || (source.audit == AuditMode.AUTO && capture.audits());
@@ -135,13 +145,33 @@ final class LogFinder implements ChangeFinder {
                 new AuditSchedule(plan, reader, false)
                     .run(stored.audit, false, all -> due.set(true)))
             : stored.audit;
+    // A run that went another way may have brought some of the new rows already.
+    if (due.get()
+        || logged
+            .growth()
+            .filter(growth -> growth.oldRows != to.work.db.count(to.target.living()))
+            .isPresent()) {
+      return Optional.empty();
+    }
+    Optional<Delivery> added =
+        logged
+            .growth()
+            .filter(growth -> growth.newRows > 0)
+            .map(growth -> stage(growth, reader, to));
     return Optional.of(
-            new Changes(
-                Optional.empty(),
-                0,
-                Optional.empty(),
-                new Position(stored.watermark, Collections.emptyList(), progress)))
-        .filter(any -> !due.get());
+        new Changes(
+            added,
+            added.map(delivery -> delivery.stage.size()).orElse(0L),
+            Optional.empty(),
+            new Position(stored.watermark, Collections.emptyList(), progress)));
+  }
+
+  /** None of the target's rows stands for a new one, however equal. */
+  private Delivery stage(LoggedTable.Growth growth, SourceReader reader, Destination to) {
+    return Delivery.keyless(
+        new Transfer(plan, to.work, reader, source.from(growth.isNew)).stage(to.rejects),
+        DifferingKeys.ALL.narrowed(growth.isNew, Sql.NONE, growth.oldRows),
+        Optional.empty());
   }
 
   /** Whether the load has nothing to do while its source stays as it is. */

@@ -43,9 +43,8 @@ final class InputFinder implements ChangeFinder {
               : Optional.empty();
       Optional<AuditProgress> progress = audit.flatMap(each -> each.run(stored, wanted, scan));
       StagingTable stage = StagingTable.ofRows(to.work, plan);
-      input.lend(reader, KeyList.either(wanted, audit.map(InputAudit::resent).orElse(Sql.NONE)));
-      long read = hop.drain(plan, to.work, stage, to.rejects, input.movedSeconds);
-      input.awaitRead(context);
+      String sent = KeyList.either(wanted, audit.map(InputAudit::resent).orElse(Sql.NONE));
+      long read = input.stage(plan, reader, sent, hop, to, stage);
       scan.ifPresent(s -> s.requireAll(stage));
       audit.ifPresent(each -> each.dropBystanders(stage, wanted));
       return QueryFinder.changes(

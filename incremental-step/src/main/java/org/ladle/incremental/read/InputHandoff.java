@@ -14,6 +14,8 @@ import org.ladle.core.StopSignal;
 import org.ladle.core.StoppedException;
 import org.ladle.core.step.RunContext;
 import org.ladle.database.session.DatabaseException;
+import org.ladle.incremental.plan.TablePlan;
+import org.ladle.incremental.stage.StagingTable;
 
 /**
  * What an Input and its loader hand each other. The loader takes the lock, the watermark and the
@@ -35,9 +37,21 @@ public final class InputHandoff {
         InputHandoff.class.getName() + " " + loaderName, InputHandoff.class, InputHandoff::new);
   }
 
-  /** The loader lets the Input read the rows that meet a condition. */
-  void lend(SourceReader reader, String condition) {
+  /**
+   * The loader lets the Input read the rows that meet a condition, stages those that come back, and
+   * gives their number. The end of its input counts only once the Input has read everything.
+   */
+  long stage(
+      TablePlan plan,
+      SourceReader reader,
+      String condition,
+      IncomingHop hop,
+      Destination to,
+      StagingTable stage) {
     lent.complete(input -> input.accept(reader, condition));
+    long rows = hop.drain(plan, to.work, stage, to.rejects, movedSeconds);
+    await(read, reader.context);
+    return rows;
   }
 
   /** The Input waits for the snapshot and reads from it. */
@@ -53,11 +67,6 @@ public final class InputHandoff {
     } finally {
       read.cancel(false);
     }
-  }
-
-  /** The loader's input has ended; that must be because the Input has read everything. */
-  void awaitRead(StopSignal stop) {
-    await(read, stop);
   }
 
   /** The loader is about to close the snapshot, or will never take one. */

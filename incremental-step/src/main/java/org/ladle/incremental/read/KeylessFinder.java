@@ -79,9 +79,7 @@ final class KeylessFinder implements ChangeFinder {
     if (plan.streamed) {
       InputHandoff input = InputHandoff.of(context, plan.run.step);
       StagingTable stage = StagingTable.ofRows(to.work, plan);
-      input.lend(reader, condition);
-      long read = hop.drain(plan, to.work, stage, to.rejects, input.movedSeconds);
-      input.awaitRead(context);
+      long read = input.stage(plan, reader, condition, hop, to, stage);
       return QueryFinder.changes(
           Optional.of(Delivery.keyless(stage, DifferingKeys.ALL, behind)),
           read,

@@ -202,9 +202,7 @@ final class LoggedRows {
     InputHandoff input = InputHandoff.of(reader.context, plan.run.step);
     try {
       StagingTable stage = StagingTable.ofRows(to.work, plan);
-      input.lend(reader, wanted);
-      long read = hop.drain(plan, to.work, stage, to.rejects, input.movedSeconds);
-      input.awaitRead(reader.context);
+      long read = input.stage(plan, reader, wanted, hop, to, stage);
       scan.ifPresent(each -> each.requireAll(stage));
       audit.ifPresent(each -> each.dropBystanders(stage, named));
       return changes(stage, scan, audit.map(each -> each.hidden), read, progress);

@@ -36,6 +36,12 @@ public class GrowingTableTest extends LogTestBase {
   }
 
   @Test
+  public void positionHasTheFormOfItsFirstRelease() {
+    assertThat(DWH.value("SELECT log_position FROM ladle_runs"))
+        .matches("rows [\\d,]+ -?\\d+ \\d+ [-0-9a-f]{36}");
+  }
+
+  @Test
   public void anyOtherChangeIsCompared() {
     for (String change :
         List.of(

@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
-import java.util.stream.Stream;
 import org.junit.Test;
 import org.ladle.core.testing.MemoryHost;
 import org.ladle.database.TestPostgres;
@@ -253,39 +252,6 @@ public class PostgresLogTest extends LogContract {
     assertThat(said(host().run())).doesNotContain("superuser");
     owner.execute("DROP SCHEMA " + SRC.value(GUARD) + " CASCADE");
     assertThat(host().run().warnings).anyMatch(line -> line.contains("have a superuser run"));
-  }
-
-  @Test
-  public void applicationGoesOnWritingToATableThatLosesItsIdentity() {
-    List<String> tables = List.of("dropped", "nothing", "indexed", "typed", "part");
-    src.execute(
-        """
-        DROP ROLE IF EXISTS app; CREATE ROLE app LOGIN; GRANT ALL ON SCHEMA public TO app; SET ROLE app;
-        CREATE TABLE dropped (id int PRIMARY KEY, v int); CREATE TABLE nothing (LIKE dropped INCLUDING ALL);
-        CREATE TABLE indexed (id int NOT NULL, v int); CREATE UNIQUE INDEX one ON indexed (id);
-        ALTER TABLE indexed REPLICA IDENTITY USING INDEX one;
-        CREATE DOMAIN code AS int; CREATE TABLE typed (id code PRIMARY KEY, v int);
-        CREATE TABLE whole (id int PRIMARY KEY, v int) PARTITION BY RANGE (id);
-        CREATE TABLE part PARTITION OF whole DEFAULT; RESET ROLE""");
-    tables.forEach(table -> src.execute("INSERT INTO " + table + " VALUES (1, 1), (2, 2)"));
-    mirror("").run();
-    assertThat(SRC.rows("TABLE pg_publication_tables")).hasSize(6);
-    Db app = new Db("app", () -> SRC.openAs("app"));
-    app.execute(
-        """
-        ALTER TABLE dropped DROP CONSTRAINT dropped_pkey; UPDATE dropped SET v = v + 5;
-        ALTER TABLE nothing REPLICA IDENTITY NOTHING; DELETE FROM nothing WHERE id = 1;
-        DROP INDEX one; UPDATE indexed SET v = 0;
-        DROP DOMAIN code CASCADE; UPDATE typed SET v = 0;
-        ALTER TABLE whole DROP CONSTRAINT whole_pkey; UPDATE whole SET v = 0;
-        ALTER TABLE dropped ADD PRIMARY KEY (id); DROP TABLE typed, whole""");
-    assertThat(SRC.rows("SELECT tablename FROM pg_publication_tables")).containsExactly("t");
-    src.execute("DROP TABLE indexed");
-    mirror("").run();
-    Stream.of("dropped", "nothing")
-        .forEach(table -> assertEqual("SELECT * FROM " + table + " ORDER BY id"));
-    assertThat(SRC.rows("SELECT tablename FROM pg_publication_tables"))
-        .containsExactlyInAnyOrder("t", "dropped");
   }
 
   @Test

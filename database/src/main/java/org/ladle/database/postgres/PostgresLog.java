@@ -17,6 +17,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.ladle.core.LadleException;
@@ -90,11 +91,35 @@ final class PostgresLog implements ChangeLog {
     if (dry) {
       return;
     }
+    long start = System.nanoTime();
     Collection<Part> wanted = committed(() -> publication.wanted(tables));
-    if (wanted.isEmpty()) {
-      remove(follower.name, follower.warn);
-      return;
+    for (; !wanted.isEmpty(); wanted = committed(() -> publication.wanted(tables))) {
+      try {
+        capture(wanted);
+        return;
+      } catch (DatabaseException e) {
+        if (!e.is(Failure.LOCK_TIMEOUT)
+            || System.nanoTime() - start > TimeUnit.SECONDS.toNanos(follower.lockTimeoutSeconds)) {
+          throw e;
+        }
+        session.rollback();
+        wanted.stream().filter(part -> !part.isPublished).forEach(this::awaitLock);
+      }
     }
+    remove(follower.name, follower.warn);
+  }
+
+  /** Whoever holds no other lock can wait without harm, and makes autovacuum give way. */
+  private void awaitLock(Part part) {
+    committed(
+        () ->
+            session.attempt(
+                () -> session.execute("LOCK ONLY " + part.sql + " IN SHARE UPDATE EXCLUSIVE MODE"),
+                Failure.NO_RIGHT,
+                Failure.MISSING_OBJECT));
+  }
+
+  private void capture(Collection<Part> wanted) {
     boolean published = locked(() -> publish(wanted));
     if (locked(this::createSlot) || published) {
       // What an open transaction has written so far is not decoded, so the snapshot should see it.
@@ -111,13 +136,19 @@ final class PostgresLog implements ChangeLog {
       slot.drop();
     }
     List<String> changes = publication.changes(wanted);
+    // It gives up before the server would take a migration for the victim of a deadlock.
+    PostgresProtocol.set(session, "lock_timeout", "100ms");
     Optional<String> refusal = asOwner(changes);
     if (refusal.isPresent() && isNew) {
       throw new LadleException(refusal.get());
     }
     refusal.ifPresent(follower.warn);
     guard.createIfAllowed();
-    return !changes.isEmpty() && !refusal.isPresent();
+    boolean hasChanged = !changes.isEmpty() && !refusal.isPresent();
+    if (hasChanged) {
+      publication.dropHarmed();
+    }
+    return hasChanged;
   }
 
   /** Runs statements, or tells what to ask of somebody who may. */

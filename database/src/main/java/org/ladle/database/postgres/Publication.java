@@ -34,12 +34,24 @@ final class Publication {
           + " AND NOT EXISTS (SELECT FROM pg_attribute a WHERE attrelid = c.oid AND attgenerated <> ''"
           + " AND (c.relreplident = 'f' OR attnum = ANY (i.indkey)) AND current_setting('server_version_num')::int >= 180000)";
 
+  /** The labels and attributes of the users' types in a table, however deep they lie in others. */
+  private static final String TYPES =
+      "(WITH RECURSIVE used (id) AS (SELECT atttypid FROM pg_attribute WHERE attrelid = c.oid AND atttypid >= 16384"
+          + " UNION SELECT held FROM used JOIN pg_type t ON t.oid = id, LATERAL (VALUES (typelem), (typbasetype)"
+          + " UNION ALL SELECT atttypid FROM pg_attribute WHERE attrelid = typrelid"
+          + " UNION ALL SELECT rngsubtype FROM pg_range g WHERE typtype IN ('r', 'm') AND id IN (rngtypid, (to_jsonb(g) ->> 'rngmultitypid')::oid))"
+          + " h (held) WHERE held >= 16384)"
+          + " SELECT string_agg(coalesce((SELECT string_agg(enumlabel, ' ' ORDER BY e.oid) FROM pg_enum e WHERE enumtypid = id),"
+          + " (SELECT string_agg(attnum || ' ' || atttypid, ' ' ORDER BY attnum) FROM pg_attribute WHERE attrelid = typrelid)), ' ' ORDER BY id)"
+          + " FROM used JOIN pg_type t ON t.oid = id)";
+
   /** All that changes rows, or what is logged of them, and is not in the log itself. */
   private static final String STATE =
       "concat_ws(' ', c.oid, c.relfilenode, i.indexrelid, c.relreplident, p.xmin, r.oid,"
-          + " (SELECT string_agg(concat_ws(' ', attnum, attname, atttypid, atttypmod,"
-          + " (SELECT string_agg(enumlabel, ' ' ORDER BY e.oid) FROM pg_enum e WHERE enumtypid IN (t.oid, t.typelem, t.typbasetype))),"
-          + " ' ' ORDER BY attnum) FROM pg_attribute JOIN pg_type t ON t.oid = atttypid WHERE attrelid = c.oid AND attnum > 0))";
+          + " (SELECT string_agg(concat_ws(' ', attnum, attname, atttypid, atttypmod), ' ' ORDER BY attnum)"
+          + " FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped), "
+          + TYPES
+          + ")";
 
   private static final String PARTS =
       "WITH RECURSIVE tree (root, oid) AS ("
@@ -154,6 +166,14 @@ final class Publication {
     return "SELECT c.oid FROM pg_publication_rel JOIN pg_class c ON c.oid = prrelid"
         + WITH_IDENTITY
         + (" WHERE prpubid = (SELECT oid" + own() + ") AND NOT (" + PUBLISHABLE + ")");
+  }
+
+  /** Takes those out. One may have lost its key after it was chosen. */
+  void dropHarmed() {
+    session
+        .query("SELECT oid::regclass::text FROM (" + harmed() + ") h", row -> row.getString(1))
+        .forEach(
+            table -> session.execute("ALTER PUBLICATION " + name + " DROP TABLE ONLY " + table));
   }
 
   String removal() {

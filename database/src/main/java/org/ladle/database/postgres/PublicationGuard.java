@@ -14,8 +14,12 @@ import org.ladle.database.session.Session;
 final class PublicationGuard {
   /** The commands that can take a key's index or column away. */
   private static final String COMMANDS =
-      "'ALTER TABLE', 'DROP INDEX', 'DROP TYPE', 'DROP DOMAIN', 'DROP COLLATION', 'DROP FUNCTION',"
+      "'ALTER TABLE', 'ALTER TYPE', 'DROP INDEX', 'DROP TYPE', 'DROP DOMAIN', 'DROP COLLATION', 'DROP FUNCTION',"
           + " 'DROP ROUTINE', 'DROP EXTENSION', 'DROP SCHEMA', 'DROP OWNED'";
+
+  /** A command that waited for other tables than its own could end in a deadlock. */
+  private static final String OWN_TABLE =
+      " AND c.oid IN (SELECT relation FROM pg_locks WHERE pid = pg_backend_pid() AND mode ~ '(Access|Update)ExclusiveLock')";
 
   private final Session session;
   private final String name;
@@ -47,7 +51,7 @@ final class PublicationGuard {
         String.format(
             "CREATE FUNCTION %1$s.%1$s() RETURNS event_trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp"
                 + " AS $$DECLARE part regclass; BEGIN FOR part IN %2$s LOOP EXECUTE 'ALTER PUBLICATION %1$s DROP TABLE ONLY ' || part; END LOOP; END$$",
-            name, new Publication(session, name).harmed()),
+            name, new Publication(session, name).harmed() + OWN_TABLE),
         String.format(
             "CREATE EVENT TRIGGER %1$s ON ddl_command_end WHEN TAG IN (%2$s) EXECUTE FUNCTION %1$s.%1$s()",
             name, COMMANDS),

@@ -125,7 +125,8 @@ public class MySqlLogTest extends LogContract {
 
   @Test
   public void logOfTheSameNameIsNotTakenForTheOldOne() {
-    String reset = TestMySql.isMariaDb() ? "RESET MASTER" : "RESET BINARY LOGS AND GTIDS";
+    boolean isOld = src.rows("SELECT version()").get(0).matches("8\\.[01]\\..*");
+    String reset = TestMySql.isMariaDb() || isOld ? "RESET MASTER" : "RESET BINARY LOGS AND GTIDS";
     src.execute(reset);
     host().run();
     src.execute(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.junit.After;
 import org.junit.Test;
@@ -47,15 +48,18 @@ public class KettleVerifyIT {
     assertThat(log.lines()).containsAll(verified);
   }
 
-  /** The first sample that starts the file, else the first in its folder. */
+  /** The first sample that starts the file, else one in its folder: by its name, if any has it. */
   private static Sample owner(Path file) {
     List<Sample> all = Sample.all();
+    String stem = file.toString().replaceFirst("\\.ktr$", "");
     return all.stream()
         .filter(sample -> sample.started().contains(file))
         .findFirst()
         .or(
             () ->
-                all.stream().filter(s -> s.file().getParent().equals(file.getParent())).findFirst())
+                all.stream()
+                    .filter(s -> s.file().getParent().equals(file.getParent()))
+                    .min(Comparator.comparing(s -> !s.file().toString().startsWith(stem))))
         .orElseThrow(() -> new AssertionError(file + " has no .expected file in its folder"));
   }
 }

@@ -17,6 +17,7 @@ import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
 import org.ladle.database.TestPostgres;
+import org.ladle.database.Waiting;
 import org.ladle.view.Bank;
 import org.ladle.view.OwnServer;
 
@@ -75,10 +76,10 @@ public class ViewKillIT {
       watch();
 
       orders.kill();
-      assertThat(Hosts.failed(pan.await())).contains("\"ladle_shop\"");
+      Waiting.until(
+          "Pan waits for the source", () -> Waiting.get(pan::log).contains("\"ladle_shop\""));
       check();
       orders.start();
-      start("maintain", "0");
       watch();
     }
     for (Thread writer : writers) {

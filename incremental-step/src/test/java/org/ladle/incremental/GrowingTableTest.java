@@ -13,11 +13,6 @@ import org.junit.Test;
 public class GrowingTableTest extends LogTestBase {
   private static final String ROWS = "SELECT * FROM t ORDER BY id, v";
 
-  @Override
-  Db fresh() {
-    return new Db("src", SRC::open);
-  }
-
   @Before
   public void loadWithoutAKey() {
     src.execute("ALTER TABLE t DROP CONSTRAINT t_pkey, ALTER id DROP NOT NULL");

@@ -22,8 +22,10 @@ abstract class LogTestBase extends LoaderTestBase {
 
   Db src;
 
-  /** An empty database. */
-  abstract Db fresh();
+  /** An empty database, by default of PostgreSQL. */
+  Db fresh() {
+    return new Db("src", SRC::open);
+  }
 
   @Before
   public void createTable() {

@@ -24,11 +24,6 @@ public class PostgresLogTest extends LogContract {
       "SELECT slot_name FROM pg_replication_slots UNION ALL SELECT pubname FROM pg_publication";
 
   @Override
-  Db fresh() {
-    return new Db("src", SRC::open);
-  }
-
-  @Override
   String numbers(int count) {
     return "generate_series(1, " + count + ") n";
   }

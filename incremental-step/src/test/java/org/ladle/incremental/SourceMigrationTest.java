@@ -16,11 +16,6 @@ import org.ladle.database.Waiting;
 public class SourceMigrationTest extends LogTestBase {
   private static final String PUBLISHED = "SELECT tablename FROM pg_publication_tables";
 
-  @Override
-  Db fresh() {
-    return new Db("src", SRC::open);
-  }
-
   @Test
   public void applicationGoesOnWritingToATableThatLosesItsIdentity() {
     List<String> tables = List.of("dropped", "nothing", "indexed", "typed", "part");

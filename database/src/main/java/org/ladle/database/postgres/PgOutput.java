@@ -127,7 +127,7 @@ final class PgOutput implements Consumer<ByteBuffer> {
 
   /** The next bytes, which it does not take. */
   private static String text(ByteBuffer message, int length) {
-    return new String(message.array(), message.position(), length, UTF_8);
+    return new String(message.array(), message.arrayOffset() + message.position(), length, UTF_8);
   }
 
   private static void skip(ByteBuffer message, int bytes) {

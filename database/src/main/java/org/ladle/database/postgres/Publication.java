@@ -150,7 +150,7 @@ final class Publication {
     wanted.stream().filter(part -> part.isPublished).forEach(part -> surplus.remove(part.sql));
     List<Part> missing = wanted.stream().filter(part -> !part.isPublished).collect(toList());
     if (!surplus.isEmpty()) {
-      statements.add(alter + " DROP TABLE " + Sql.list(surplus, table -> "ONLY " + table));
+      statements.add(dropping() + String.join(", ONLY ", surplus));
     }
     if (!session.has(own() + " AND " + ALL_CHANGES)) {
       statements.add(alter + " SET (publish = 'insert, update, delete')");
@@ -172,8 +172,12 @@ final class Publication {
   void dropHarmed() {
     session
         .query("SELECT oid::regclass::text FROM (" + harmed() + ") h", row -> row.getString(1))
-        .forEach(
-            table -> session.execute("ALTER PUBLICATION " + name + " DROP TABLE ONLY " + table));
+        .forEach(table -> session.execute(dropping() + table));
+  }
+
+  /** The statement that takes a table out, up to the table's name. */
+  String dropping() {
+    return "ALTER PUBLICATION " + name + " DROP TABLE ONLY ";
   }
 
   String removal() {

@@ -45,13 +45,14 @@ final class PublicationGuard {
   }
 
   List<String> creation() {
+    Publication publication = new Publication(session, name);
     return Arrays.asList(
         removal(),
         "CREATE SCHEMA " + name,
         String.format(
             "CREATE FUNCTION %1$s.%1$s() RETURNS event_trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp"
-                + " AS $$DECLARE part regclass; BEGIN FOR part IN %2$s LOOP EXECUTE 'ALTER PUBLICATION %1$s DROP TABLE ONLY ' || part; END LOOP; END$$",
-            name, new Publication(session, name).harmed() + OWN_TABLE),
+                + " AS $$DECLARE part regclass; BEGIN FOR part IN %2$s LOOP EXECUTE '%3$s' || part; END LOOP; END$$",
+            name, publication.harmed() + OWN_TABLE, publication.dropping()),
         String.format(
             "CREATE EVENT TRIGGER %1$s ON ddl_command_end WHEN TAG IN (%2$s) EXECUTE FUNCTION %1$s.%1$s()",
             name, COMMANDS),

@@ -64,6 +64,15 @@ public class PostgresLogTest extends LogContract {
   }
 
   @Test
+  public void keyThatOnlyChangesItsScaleIsFollowed() {
+    src.execute("ALTER TABLE t ALTER id TYPE numeric");
+    host().run();
+    src.execute("UPDATE t SET id = 1.000 WHERE id = 1");
+    assertThat(follow()).isEqualTo("read=1 updated=1");
+    assertEqual();
+  }
+
+  @Test
   public void slotGivesUpABacklogInTheRunThatLoadsIt() {
     host().run();
     src.execute("CHECKPOINT");

@@ -11,7 +11,7 @@ import org.ladle.core.row.FieldType;
 import org.ladle.core.row.RowLayout;
 import org.ladle.core.testing.MemoryHost;
 
-/** Text keys that one side takes for the same and the other tells apart. */
+/** Keys that are the same to one side at least, and are written in several ways. */
 public class SpellingTest extends LoaderTestBase {
   private static final String TEXT_T = "CREATE TABLE t (id text PRIMARY KEY, v text, ts timestamp)";
   private static final String LOST = "one row would be lost";
@@ -86,6 +86,52 @@ public class SpellingTest extends LoaderTestBase {
     assertThat(run(src, with(settings, DELETING)).counts()).isEqualTo("updated=2");
     assertThat(t()).containsExactly("1|AB1|y|11:00", "2|René|x|10:00");
     assertThat(run(src, settings).get("changed")).isZero();
+  }
+
+  @Test
+  public void keyThatBecomesAnEqualValueIsFollowed() {
+    for (String[] key :
+        new String[][] {
+          {"numeric", "1.0", "1.000"},
+          {"float8", "0", "-0"},
+          {"interval", "1 day", "24 hours"},
+          {"jsonb", "[1]", "[1.0]"},
+          {"bpchar", "a", "a "}
+        }) {
+      for (String way : List.of("detect=timestamp", "detect=compare", "history=type2")) {
+        both("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+        source(TEXT_T.replace("id text", "id " + key[0]));
+        source("INSERT INTO t VALUES ('%s', 'x', '10:00')".formatted(key[1]));
+        String[] settings = {"create_table=Y", DELETING, way};
+        load(settings);
+        source("UPDATE t SET id = '%s'".formatted(key[2]));
+        assertThat(settled("t", settings)).as("%s, %s", key[0], way).isEqualTo("updated=1");
+        assertMirrored("SELECT id, v FROM t");
+      }
+    }
+  }
+
+  @Test
+  public void numberAmongManyChangedRowsGetsItsNewScale() {
+    both(TEXT_T.replace("id text", "id numeric"));
+    source("INSERT INTO t SELECT i, 'x', '10:00' FROM generate_series(1, 2000) i");
+    load();
+    source("UPDATE t SET v = 'y', ts = '11:00'; UPDATE t SET id = 7.00 WHERE id = 7");
+    assertThat(load().counts()).isEqualTo("updated=2000");
+    assertMirrored("TABLE t ORDER BY id");
+  }
+
+  @Test
+  public void stagedNumberKeepsTheScaleOfItsNewestRow() {
+    source("CREATE TABLE t (id numeric, v text, ts timestamp)");
+    source("INSERT INTO t VALUES (1.0, 'x', '10:00')");
+    load("create_table=Y", keys("id"));
+    source("INSERT INTO t VALUES (1.00, 'y', '12:00'), (1.000, 'z', '11:00')");
+    settled("t", keys("id"));
+    assertThat(t()).containsExactly("1.00|y|12:00");
+    source("TRUNCATE t; INSERT INTO t VALUES (1, 'old', '11:59')");
+    assertThat(load(keys("id")).counts()).isEqualTo("stale=1");
+    assertThat(t()).containsExactly("1.00|y|12:00");
   }
 
   @Test

@@ -200,6 +200,14 @@ public final class PostgresSyntax implements TargetSyntax {
         : "record_image_ne(" + row(columns, left) + ", " + row(columns, right) + ")";
   }
 
+  @Override
+  public boolean hasEqualForms(ColumnType type) {
+    return type.family() == Family.FLOAT
+        || (type.family() == Family.DECIMAL && !type.scale().isPresent())
+        || (type.family() == Family.OTHER && !type.isEnum() && !type.is("uuid"))
+        || (type.is("bpchar") && !type.length().isPresent());
+  }
+
   private <C extends WorkColumn> String row(List<C> columns, Function<C, String> value) {
     return "ROW(" + Sql.list(columns, column -> cast(column.type(), value.apply(column))) + ")";
   }

@@ -151,6 +151,11 @@ public interface TargetSyntax extends Syntax, TimeSyntax {
     return differ(columns, column -> column.of(leftAlias), column -> column.of(rightAlias));
   }
 
+  /** Whether two values of a type other than free text can be equal, and yet {@link #differ}. */
+  default boolean hasEqualForms(ColumnType type) {
+    return false;
+  }
+
   /** {@link #equalOrBothNull} for keys that are to be compared in this type. */
   default String sameKey(ColumnType type, String left, String right) {
     return equalOrBothNull(left, right);

@@ -88,11 +88,12 @@ public final class TargetWriter {
     return byDelta(unread);
   }
 
-  /** Whether nothing is to be deleted, to count as healed, or to wait for another table. */
+  /** Whether nothing is to be deleted, renamed, counted as healed, or to wait for another table. */
   private boolean onlyInsertsAndUpdates() {
     return !(plan.deletes.isPresent()
             && (delivery.complete.isPresent() || delivery.doubted.isPresent()))
         && !delivery.hidden.flatMap(HiddenKeys::table).isPresent()
+        && keyChanges.isEmpty()
         && relatives.allowAllWrites();
   }
 

@@ -71,6 +71,23 @@ public final class StepWindow {
     return panel.folder();
   }
 
+  /** For a host that colours check boxes: GTK would then draw a white tick on white. */
+  public void uncoverTicks() {
+    if (SWT.getPlatform().equals("gtk")) {
+      uncoverTicks(shell);
+    }
+  }
+
+  private static void uncoverTicks(Composite parent) {
+    for (Control child : parent.getChildren()) {
+      if (child instanceof Composite) {
+        uncoverTicks((Composite) child);
+      } else if (child instanceof Button && (child.getStyle() & SWT.CHECK) != 0) {
+        child.setBackground(null);
+      }
+    }
+  }
+
   /**
    * Shows the window, and returns once it is closed.
    *

@@ -7,6 +7,7 @@ import org.eclipse.swt.SWT;
 import org.eclipse.swt.custom.CCombo;
 import org.eclipse.swt.custom.CTabFolder;
 import org.eclipse.swt.custom.StyledText;
+import org.eclipse.swt.graphics.Color;
 import org.eclipse.swt.widgets.Button;
 import org.eclipse.swt.widgets.Control;
 import org.eclipse.swt.widgets.Event;
@@ -139,10 +140,24 @@ public class StepWindowTest {
     screen.await(() -> query.getSize().y > height + 150);
   }
 
-  private void open(String xml) {
+  @Test
+  public void checkBoxLosesTheHostsColourThatWouldHideItsTick() {
+    StepWindow window = open("");
+    Color hosts = new Color(screen.shell.getDisplay(), 1, 2, 3);
+    Screen.controls(screen.shell).forEach(control -> control.setBackground(hosts));
+
+    window.uncoverTicks();
+    Button box = screen.after(SampleStep.FORM.label(SampleStep.CHECK), Button.class);
+    assertThat(box.getBackground()).isNotEqualTo(hosts);
+    assertThat(box.getParent().getBackground()).isEqualTo(hosts);
+  }
+
+  private StepWindow open(String xml) {
     Button help = new Button(screen.shell, SWT.PUSH);
     SettingValues values = MemoryHost.parse(SampleStep.FORM, xml);
-    tabs = (CTabFolder) new StepWindow(screen.shell, help, new Bench(), step, "s", values).tabs();
+    StepWindow window = new StepWindow(screen.shell, help, new Bench(), step, "s", values);
+    tabs = (CTabFolder) window.tabs();
+    return window;
   }
 
   private void press(String text) {

@@ -61,6 +61,7 @@ public final class LadleDialog extends BaseStepDialog implements StepDialogInter
             meta.values());
     props.setLook(shell);
     props.setLook(window.tabs(), Props.WIDGET_STYLE_TAB);
+    window.uncoverTicks();
     setSize();
     window.open(meta.takeFailedCheck());
     rebindAllSteps();

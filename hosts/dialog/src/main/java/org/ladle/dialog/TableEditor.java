@@ -205,7 +205,8 @@ final class TableEditor implements Editor {
   public void makeRoom(boolean forQuery) {
     boolean sql = setting.columns().stream().anyMatch(column -> column.kind() == Setting.Kind.SQL);
     int rows = Math.min(MOST_ROWS, table.getItemCount()) + 1;
-    int wanted = Math.max(sql ? SQL_HEIGHT : HEIGHT, rows * table.getItemHeight());
+    // GTK gives the first row's height as that of any, and a query may have many lines.
+    int wanted = sql ? SQL_HEIGHT : Math.max(HEIGHT, rows * table.getItemHeight());
     cell.grabExcessVerticalSpace = !forQuery;
     cell.heightHint = forQuery ? LOWEST : wanted;
     cell.minimumHeight = LOWEST;

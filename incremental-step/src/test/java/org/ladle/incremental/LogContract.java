@@ -136,6 +136,25 @@ public abstract class LogContract extends LogTestBase {
     assertThat(follow()).isEqualTo("read=0 deleted=2");
   }
 
+  /** A type whose values are equal whatever their case. */
+  abstract String caseBlindText();
+
+  @Test
+  public void rowThatTwoSpellingsOfItsKeyFindArrivesOnce() {
+    src.execute(
+        "DROP TABLE t; CREATE TABLE t (k %s, id int, v int, PRIMARY KEY (k, id)); INSERT INTO t VALUES ('Anna', 500000, 0); INSERT INTO t SELECT 'Carl', n, 0 FROM %s"
+            .formatted(caseBlindText(), numbers(1000)));
+    host().run();
+    src.execute("UPDATE t SET v = 2; UPDATE t SET k = 'anna' WHERE id = 500000");
+    src.execute("INSERT INTO t SELECT 'Carl', 500000 + n, 0 FROM " + numbers(1000));
+    assertThat(summary(host().run()).counts()).isEqualTo("inserted=1000 updated=1001");
+    assertEqual();
+
+    DWH.execute("UPDATE t SET k = 'ANNA' WHERE id = 500000");
+    host("audit=full").run();
+    assertEqual();
+  }
+
   @Test
   public void manyKeysGoThroughTheDiskAndComeOnce() {
     host().run();

@@ -3,6 +3,7 @@ package org.ladle.incremental;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.Assume.assumeTrue;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -34,6 +35,11 @@ public class MySqlLogTest extends LogContract {
         "(WITH RECURSIVE d (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM d WHERE i < 999) SELECT i FROM d)";
     return "(SELECT 1 + a.i + 1000 * b.i AS n FROM %1$s a, %1$s b WHERE b.i < %2$d) numbers"
         .formatted(digits, count / 1000);
+  }
+
+  @Override
+  String caseBlindText() {
+    return "varchar(9)";
   }
 
   @Test
@@ -89,6 +95,17 @@ public class MySqlLogTest extends LogContract {
     assertEqual();
     src.execute("DELETE FROM t WHERE id = 'abc'");
     assertThat(follow()).isEqualTo("read=0 deleted=1");
+  }
+
+  @Test
+  public void deleteInASystemVersionedParentMayCascade() {
+    assumeTrue(TestMySql.isMariaDb());
+    src.execute(
+        "CREATE TABLE p (id int PRIMARY KEY) WITH SYSTEM VERSIONING; INSERT INTO p VALUES (1), (99);"
+            + " ALTER TABLE t ADD p int, ADD FOREIGN KEY (p) REFERENCES p (id) ON DELETE CASCADE; UPDATE t SET p = 1 WHERE id = 1");
+    host().run();
+    src.execute("DELETE FROM p WHERE id = 1");
+    assertHeals("cascaded");
   }
 
   @Test

@@ -28,6 +28,12 @@ public class PostgresLogTest extends LogContract {
     return "generate_series(1, " + count + ") n";
   }
 
+  @Override
+  String caseBlindText() {
+    src.execute("CREATE EXTENSION citext");
+    return "citext";
+  }
+
   @Test
   public void dryRunsPreviewsAndTheSqlButtonCreateAndAdvanceNothing() {
     MemoryHost preview = host();

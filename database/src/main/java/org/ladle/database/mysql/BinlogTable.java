@@ -129,9 +129,12 @@ final class BinlogTable {
     if (rows.change != Change.UPDATE) {
       return rows.change == Change.DELETE && cascade.onDelete;
     }
-    return cascade.onUpdate.stream()
-        .map(definitions.apply(cascade.parent)::column)
-        .anyMatch(column -> column.map(found -> updates(rows.images, found.place)).orElse(true));
+    TableDefinition parent = definitions.apply(cascade.parent);
+    return (cascade.onDelete && parent.isVersioned())
+        || cascade.onUpdate.stream()
+            .map(parent::column)
+            .anyMatch(
+                column -> column.map(found -> updates(rows.images, found.place)).orElse(true));
   }
 
   private static boolean updates(List<Image> images, int column) {

@@ -83,6 +83,11 @@ final class TableDefinition {
         && !text.contains("/* mariadb-5.3 */");
   }
 
+  /** Such a table logs a delete as an update of a column that may be hidden. */
+  boolean isVersioned() {
+    return text.contains(" WITH SYSTEM VERSIONING");
+  }
+
   boolean hasEngine(String engine) {
     return text.contains("\n) ENGINE=" + engine);
   }

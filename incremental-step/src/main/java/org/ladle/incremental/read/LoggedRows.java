@@ -86,13 +86,16 @@ final class LoggedRows {
             : Optional.empty();
   }
 
-  /** Nothing where there are too many keys to name. */
+  /** Nothing where there are too many keys to name, or where a row has come twice. */
   Optional<Changes> read() {
     if (areMany() && !source.incoming.table.get().isIndexedOn(plan.mapping.keyFieldNames())) {
       return Optional.empty();
     }
     StagingTable stage = StagingTable.ofRows(to.work, plan);
     long read = stage(stage);
+    if (keys.size() > batch && !hasIntegerKey() && repeatsAKey(stage)) {
+      return Optional.empty();
+    }
     if (!audits) {
       return changes(stage, Optional.empty(), Optional.empty(), read, stored.audit);
     }
@@ -105,8 +108,8 @@ final class LoggedRows {
                   strays.equals(Sql.NONE)
                       ? 0
                       : stage.fill(to.rejects.kept(), lines -> copy(strays, lines));
-              if (more > 0) {
-                stage.rewroteKeys();
+              if (more > 0 && repeatsAKey(stage)) {
+                return Optional.empty();
               }
               return changes(
                   stage,
@@ -133,12 +136,20 @@ final class LoggedRows {
           lines ->
               LongStream.rangeClosed(1, unmatched.size())
                   .forEach(n -> lines.addLine(unmatched.line(n))));
-      if (keys.size() > batch && !hasIntegerKey()) {
-        // Two spellings in two batches may have found one row.
-        stage.rewroteKeys();
-      }
       return read;
     }
+  }
+
+  /**
+   * Two spellings in two queries may have found one row. Only a single read tells that from two
+   * rows that the target takes for one.
+   */
+  private boolean repeatsAKey(StagingTable stage) {
+    String repeated =
+        String.format(
+            " FROM %s s GROUP BY %s HAVING count(*) > 1",
+            stage.table, WorkColumn.list(plan.mapping.keyFields, "s"));
+    return plan.isKeyed && to.work.first("count(*)", repeated).isPresent();
   }
 
   /** Has the rows of each batch's condition copied, and notes the keys that may have none. */

@@ -1,6 +1,7 @@
 package org.ladle.incremental;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.Assume.assumeTrue;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -8,6 +9,8 @@ import java.util.List;
 import java.util.Random;
 import org.junit.Before;
 import org.junit.Test;
+import org.ladle.database.TestPostgres;
+import org.ladle.database.TestServer;
 
 /** A PostgreSQL table without a key has no log, and is compared unless it has only grown. */
 public class GrowingTableTest extends LogTestBase {
@@ -46,6 +49,35 @@ public class GrowingTableTest extends LogTestBase {
             "ALTER TABLE t DROP v, ADD v text DEFAULT 'z'")) {
       src.execute(change);
       assertHeals();
+    }
+  }
+
+  @Test
+  public void newExpressionOfAVirtualColumnIsCompared() {
+    assumeTrue(Integer.parseInt(SRC.value("SHOW server_version_num")) >= 180_000);
+    src.execute("ALTER TABLE t ADD w int GENERATED ALWAYS AS (id * 2) VIRTUAL");
+    host("new_fields=add").run();
+    src.execute("ALTER TABLE t ALTER w SET EXPRESSION AS (id * 3)");
+    assertHeals();
+  }
+
+  /** A crash would otherwise give its place and its transaction's id to another row. */
+  @Test
+  public void rowIsLoadedOnlyOnceItIsOnDisk() {
+    try (TestServer server = TestServer.with("wal_writer_delay", "3s");
+        TestPostgres lazy = new TestPostgres("src", server)) {
+      emptyDatabases();
+      src = new Db("src", lazy::open);
+      src.execute(
+          "CREATE TABLE t (id int, v text); INSERT INTO t VALUES (1, 'a'), (2, 'b'), (3, 'c')");
+      host().run();
+      for (int row = 0; row < 2; row++) {
+        src.execute("SET synchronous_commit = off; INSERT INTO t VALUES (5, 'e')");
+        String written = lazy.value("SELECT pg_current_wal_insert_lsn()");
+        assertThat(follow()).isEqualTo("read=1 inserted=1");
+        assertThat(lazy.value("SELECT pg_current_wal_flush_lsn() >= '" + written + "'"))
+            .isEqualTo("t");
+      }
     }
   }
 

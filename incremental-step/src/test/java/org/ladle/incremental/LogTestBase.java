@@ -41,11 +41,12 @@ abstract class LogTestBase extends LoaderTestBase {
 
   static void dropCapture() {
     SRC.execute("SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots");
-    SRC.rows("SELECT pubname FROM pg_publication")
+    SRC.rows("SELECT pubname FROM pg_publication UNION SELECT evtname FROM pg_event_trigger")
         .forEach(
             name ->
                 SRC.execute(
-                    "DROP PUBLICATION %1$s; DROP SCHEMA IF EXISTS %1$s CASCADE".formatted(name)));
+                    "DROP PUBLICATION IF EXISTS %1$s; DROP SCHEMA IF EXISTS %1$s CASCADE"
+                        .formatted(name)));
   }
 
   MemoryHost host(String... settings) {

@@ -7,6 +7,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.Test;
 import org.ladle.core.testing.MemoryHost;
@@ -14,6 +15,7 @@ import org.ladle.database.Waiting;
 
 /** An application changes its tables in a PostgreSQL whose log is followed, and goes on working. */
 public class SourceMigrationTest extends LogTestBase {
+  private static final String DROP_KEY = "ALTER TABLE t DROP CONSTRAINT t_pkey";
   private static final String PUBLISHED = "SELECT tablename FROM pg_publication_tables";
 
   @Test
@@ -79,6 +81,47 @@ public class SourceMigrationTest extends LogTestBase {
     }
     src.execute("UPDATE t SET v = 'x'; UPDATE late SET id = 2");
     assertThat(SRC.rows(PUBLISHED)).containsExactly("kept");
+  }
+
+  @Test
+  public void keyThatIsDroppedWhileTheFirstRunPublishesLeavesNoMomentWithoutUpdates()
+      throws SQLException {
+    try (Connection migration = src.open()) {
+      publishDuring(migration, DROP_KEY + "; COMMIT; UPDATE t SET v = 'x'");
+    }
+    assertThat(SRC.rows("SELECT DISTINCT v FROM t")).containsExactly("x");
+  }
+
+  @Test
+  public void migrationThatIsOlderThanTheTriggerIsMendedByTheRun() throws SQLException {
+    try (Connection migration =
+        begin(
+            "CREATE TABLE other (id int)",
+            "DROP TABLE other",
+            "ALTER TABLE IF EXISTS other ADD v int")) {
+      publishDuring(migration, DROP_KEY + "; COMMIT");
+    }
+    assertThat(SRC.rows(PUBLISHED)).isEmpty();
+  }
+
+  /** Makes a first run, and has these statements wait for its publishing to commit. */
+  private void publishDuring(Connection migration, String statements) {
+    AtomicReference<Future<Boolean>> migrating = new AtomicReference<>();
+    Intercept.Request pausing =
+        (request, real) -> {
+          Object result = real.call();
+          if (request.startsWith("CREATE PUBLICATION")) {
+            migrating.set(Waiting.meanwhile(() -> migration.createStatement().execute(statements)));
+            Waiting.until(
+                "the migration waits",
+                () -> !SRC.rows("SELECT FROM pg_locks WHERE NOT granted").isEmpty());
+          }
+          return result;
+        };
+    new Db("src", () -> Intercept.requests(SRC.open(), pausing))
+        .serve(loader(with(BY_LOG, keys("id"))))
+        .run();
+    Waiting.result(migrating.get());
   }
 
   @Test

@@ -120,11 +120,17 @@ final class PostgresLog implements ChangeLog {
   }
 
   private void capture(Collection<Part> wanted) {
+    // A command calls only the triggers that were there as it began.
+    runLocked(guard::createIfAllowed);
     boolean published = locked(() -> publish(wanted));
     if (locked(this::createSlot) || published) {
       // What an open transaction has written so far is not decoded, so the snapshot should see it.
       long fence = committed(() -> session.number("SELECT txid_current()"));
       await("txid_snapshot_xmin(txid_current_snapshot()) > " + fence, PATIENCE);
+    }
+    if (published) {
+      // For the migrations that began before the trigger, and have waited for the publishing.
+      runLocked(publication::dropHarmed);
     }
   }
 
@@ -143,7 +149,6 @@ final class PostgresLog implements ChangeLog {
       throw new LadleException(refusal.get());
     }
     refusal.ifPresent(follower.warn);
-    guard.createIfAllowed();
     boolean hasChanged = !changes.isEmpty() && !refusal.isPresent();
     if (hasChanged) {
       publication.dropHarmed();
@@ -206,10 +211,10 @@ final class PostgresLog implements ChangeLog {
         own.forEach(part -> byPart.computeIfAbsent(part.oid, any -> new ArrayList<>()).add(table));
       }
     }
+    awaitFlush(seen.end);
     if (states.isEmpty()) {
       return;
     }
-    awaitFlush(seen.end);
     PgOutput output = new PgOutput(byPart, seen);
     Optional<String> failure =
         locked(
@@ -273,8 +278,8 @@ final class PostgresLog implements ChangeLog {
   }
 
   /**
-   * An asynchronous commit is visible before it is on disk, and only that is decoded. An empty
-   * commit makes the server write what it has.
+   * An asynchronous commit is visible before it is on disk. Until then it is not decoded, and a
+   * crash may give its rows' places to others. An empty commit makes the server write what it has.
    */
   private void awaitFlush(long end) {
     String flushed = "pg_current_wal_flush_lsn() >= '" + Slot.lsn(end) + "'";
@@ -359,11 +364,19 @@ final class PostgresLog implements ChangeLog {
         () -> {
           Slot old = new Slot(session, name);
           Publication its = new Publication(session, name);
+          PublicationGuard itsGuard = new PublicationGuard(session, name);
           old.lock();
-          boolean existed = old.drop() || its.exists();
-          asOwner(Arrays.asList(its.removal(), new PublicationGuard(session, name).removal()))
-              .ifPresent(refused);
+          boolean existed = old.drop() || its.exists() || !itsGuard.isMissing();
+          asOwner(Arrays.asList(its.removal(), itsGuard.removal())).ifPresent(refused);
           return existed;
+        });
+  }
+
+  private void runLocked(Runnable work) {
+    locked(
+        () -> {
+          work.run();
+          return true;
         });
   }
 

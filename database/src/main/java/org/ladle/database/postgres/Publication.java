@@ -48,7 +48,8 @@ final class Publication {
   /** All that changes rows, or what is logged of them, and is not in the log itself. */
   private static final String STATE =
       "concat_ws(' ', c.oid, c.relfilenode, i.indexrelid, c.relreplident, p.xmin, r.oid,"
-          + " (SELECT string_agg(concat_ws(' ', attnum, attname, atttypid, atttypmod), ' ' ORDER BY attnum)"
+          + " (SELECT string_agg(concat_ws(' ', attnum, attname, atttypid, atttypmod,"
+          + " (SELECT oid FROM pg_attrdef WHERE attgenerated = 'v' AND adrelid = attrelid AND adnum = attnum)), ' ' ORDER BY attnum)"
           + " FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped), "
           + TYPES
           + ")";

@@ -2,6 +2,7 @@ package org.ladle.incremental;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.Assume.assumeTrue;
 
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -155,6 +156,41 @@ public class SourceMigrationTest extends LogTestBase {
       Waiting.result(dropping);
     }
     assertThat(SRC.rows(PUBLISHED)).containsExactly("t");
+  }
+
+  @Test
+  public void partitionWhoseDetachingWasInterruptedHeals() throws SQLException {
+    partition("", 14);
+    try (Connection reader = begin("TABLE t");
+        Connection migration = src.open()) {
+      migration.createStatement().execute("SET statement_timeout = '1s'");
+      assertThatThrownBy(
+              () ->
+                  migration
+                      .createStatement()
+                      .execute("ALTER TABLE t DETACH PARTITION low CONCURRENTLY"))
+          .hasMessageContaining("timeout");
+      reader.commit();
+    }
+    assertHeals("partitions");
+  }
+
+  @Test
+  public void newExpressionOfAParentsVirtualColumnHeals() {
+    partition(", w int GENERATED ALWAYS AS (id * 2) VIRTUAL", 18);
+    src.execute("ALTER TABLE ONLY t ALTER w SET EXPRESSION AS (id * 3)");
+    assertHeals("altered");
+  }
+
+  /** Loads a table of two partitions, from this release of PostgreSQL on. */
+  private void partition(String moreColumns, int release) {
+    assumeTrue(Integer.parseInt(SRC.value("SHOW server_version_num")) >= release * 10_000);
+    src.execute(
+        "DROP TABLE t; CREATE TABLE t (id int PRIMARY KEY%s) PARTITION BY RANGE (id);"
+                .formatted(moreColumns)
+            + " CREATE TABLE low PARTITION OF t FOR VALUES FROM (0) TO (2); CREATE TABLE high PARTITION OF t FOR VALUES FROM (2) TO (100);"
+            + " INSERT INTO t VALUES (1), (2), (3)");
+    host().run();
   }
 
   @Test

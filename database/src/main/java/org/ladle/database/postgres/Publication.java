@@ -48,16 +48,18 @@ final class Publication {
   /** All that changes rows, or what is logged of them, and is not in the log itself. */
   private static final String STATE =
       "concat_ws(' ', c.oid, c.relfilenode, i.indexrelid, c.relreplident, p.xmin, r.oid,"
-          + " (SELECT string_agg(concat_ws(' ', attnum, attname, atttypid, atttypmod,"
-          + " (SELECT oid FROM pg_attrdef WHERE attgenerated = 'v' AND adrelid = attrelid AND adnum = attnum)), ' ' ORDER BY attnum)"
-          + " FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped), "
+          + " (SELECT string_agg(concat_ws(' ', attnum, attname, atttypid, atttypmod), ' ' ORDER BY attnum)"
+          + " FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0 AND NOT attisdropped),"
+          + " (SELECT string_agg(d.oid::text, ' ' ORDER BY d.oid) FROM pg_attrdef d JOIN pg_attribute ON attrelid = adrelid AND attnum = adnum"
+          + " WHERE attgenerated = 'v' AND adrelid IN (c.oid, top)), "
           + TYPES
           + ")";
 
   private static final String PARTS =
-      "WITH RECURSIVE tree (root, oid) AS ("
-          + "SELECT n, to_regclass(name)::oid FROM unnest(ARRAY[%s]::text[]) WITH ORDINALITY u (name, n)"
-          + " UNION SELECT root, inhrelid FROM tree JOIN pg_inherits ON inhparent = oid)"
+      "WITH RECURSIVE tree (root, top, oid) AS ("
+          + "SELECT n, to_regclass(name)::oid, to_regclass(name)::oid FROM unnest(ARRAY[%s]::text[]) WITH ORDINALITY u (name, n)"
+          + " UNION SELECT root, top, inhrelid FROM tree JOIN pg_inherits h ON inhparent = oid"
+          + " WHERE NOT to_jsonb(h) @> '{\"inhdetachpending\": true}')"
           + " SELECT root, c.oid, c.relnamespace::regnamespace || '.' || quote_ident(c.relname), "
           + PUBLISHABLE
           + ", r.oid IS NOT NULL AND to_jsonb(r) ->> 'prqual' IS NULL AND to_jsonb(r) ->> 'prattrs' IS NULL AND "

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -153,6 +154,37 @@ public abstract class LogContract extends LogTestBase {
     DWH.execute("UPDATE t SET k = 'ANNA' WHERE id = 500000");
     host("audit=full").run();
     assertEqual();
+  }
+
+  @Test
+  public void rowThatKeepsItsOldSpellingIsDeletedByItsNew() {
+    src.execute(
+        "DROP TABLE t; CREATE TABLE t (id %s PRIMARY KEY); INSERT INTO t VALUES ('anna'), ('bob'), ('carl'), ('dan')"
+            .formatted(caseBlindText()));
+    DWH.execute("CREATE TABLE t (id text PRIMARY KEY); CREATE TABLE fact (id text REFERENCES t)");
+    host().run();
+    src.execute("UPDATE t SET id = upper(id)");
+    assertThat(follow()).isEqualTo("read=4 unchanged=4");
+    src.execute(
+        "DELETE FROM t WHERE id = 'ANNA'; UPDATE t SET id = 'rob' WHERE id = 'BOB'; UPDATE t SET id = 'Carl' WHERE id = 'CARL'");
+    assertThat(follow()).isEqualTo("read=2 inserted=1 unchanged=1 deleted=2");
+    assertThat(DWH.rows(ALL)).containsExactly("carl", "dan", "rob");
+  }
+
+  @Test
+  public void mirrorFollowsTheSpellingOfAKeyThatRowsPointAt() {
+    src.execute(
+        ("CREATE TABLE p (id %1$s PRIMARY KEY); INSERT INTO p VALUES ('anna'), ('lone');"
+                + " CREATE TABLE c (id int PRIMARY KEY, p %1$s, FOREIGN KEY (p) REFERENCES p (id) ON UPDATE CASCADE); INSERT INTO c VALUES (1, 'anna')")
+            .formatted(caseBlindText()));
+    String withKeys = "<foreign_keys>Y</foreign_keys>";
+    mirror(withKeys).run();
+    for (String name : List.of("Lone", "Anna")) {
+      src.execute("UPDATE p SET id = '%1$s' WHERE id = '%1$s'".formatted(name));
+      mirror(withKeys).run();
+      assertEqual("SELECT * FROM p LEFT JOIN c ON c.p = p.id ORDER BY c.id IS NULL");
+    }
+    assertThat(DWH.rows("SELECT FROM pg_constraint WHERE contype = 'f'")).hasSize(1);
   }
 
   @Test

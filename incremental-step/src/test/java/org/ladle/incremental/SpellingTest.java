@@ -112,6 +112,18 @@ public class SpellingTest extends LoaderTestBase {
   }
 
   @Test
+  public void textAndNumberOfOneKeyMayChangeTheirFormsTogether() {
+    source(
+        "CREATE EXTENSION citext; CREATE TABLE t (name citext, id numeric, ts timestamp, PRIMARY KEY (name, id));"
+            + " INSERT INTO t VALUES ('anna', 1.5, '10:00'), ('ANNA', 2, '10:00')");
+    load("create_table=Y");
+    source(
+        "UPDATE t SET name = 'Anna', id = 1.50 WHERE id = 1.5; INSERT INTO t VALUES ('aNNa', 3, '10:00')");
+    assertThat(settled("t")).isEqualTo("inserted=1 updated=1 unchanged=1");
+    assertMirrored("TABLE t ORDER BY id");
+  }
+
+  @Test
   public void numberAmongManyChangedRowsGetsItsNewScale() {
     both(TEXT_T.replace("id text", "id numeric"));
     source("INSERT INTO t SELECT i, 'x', '10:00' FROM generate_series(1, 2000) i");

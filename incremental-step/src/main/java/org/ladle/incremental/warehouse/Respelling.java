@@ -1,5 +1,7 @@
 package org.ladle.incremental.warehouse;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -34,6 +36,12 @@ public final class Respelling {
   private final Workspace work;
   private final String table;
   private final List<MappedColumn> keys;
+
+  /**
+   * Those whose equal values have no one text, as 1.5 and 1.50, and so are compared as they are.
+   */
+  private final List<MappedColumn> unfolded;
+
   private final ColumnMapping mapping;
   private final TargetSyntax sql;
   private final Database db;
@@ -51,10 +59,22 @@ public final class Respelling {
     this.sql = work.sql;
     this.db = work.db;
     loose = MappedColumn.where(keys, key -> plan.looseKeys.of(key).isPresent());
+    unfolded =
+        MappedColumn.where(keys, key -> !loose.contains(key) && sql.hasEqualForms(key.type()));
   }
 
   /** Gives a staging table's keys the target's spelling, and tells whether a row has changed. */
   public boolean adoptFrom(TargetTable target) {
+    return adoptFrom(
+        target, "s.cause IS NOT NULL, " + mapping.ranking.newestFirst("s", mapping.columns));
+  }
+
+  /** The same for a table of keys alone, among which any spelling will do for a new one. */
+  public void adoptKeysFrom(TargetTable target) {
+    adoptFrom(target, "s.n");
+  }
+
+  private boolean adoptFrom(TargetTable target, String newestFirst) {
     if (loose.isEmpty()) {
       return false;
     }
@@ -64,10 +84,7 @@ public final class Respelling {
                 "(SELECT * FROM %s t WHERE EXISTS (SELECT 1 FROM %s s WHERE %s))",
                 target.all(), table, work.match(table).staged("t", "s"))
             : target.all();
-    return adopt(
-        match -> target.matching(match, table),
-        all,
-        "s.cause IS NOT NULL, " + mapping.ranking.newestFirst("s", mapping.columns));
+    return adopt(match -> target.matching(match, table), all, newestFirst);
   }
 
   /**
@@ -85,25 +102,27 @@ public final class Respelling {
     fill(
         NEWEST,
         String.format(
-            "SELECT * FROM (SELECT s.*, row_number() OVER (PARTITION BY folded ORDER BY %s) AS place"
+            "SELECT * FROM (SELECT s.*, row_number() OVER (PARTITION BY %s ORDER BY %s) AS place"
                 + " FROM (SELECT s.*, %s AS folded FROM %s s) s) s WHERE place = 1",
-            newestFirst, folded.apply("s"), table));
+            identity("s"), newestFirst, folded.apply("s"), table));
     fill(
         HELD,
         String.format(
-            "SELECT t.*, n.folded FROM %s t JOIN %s n ON n.folded = %s",
-            known, NEWEST, folded.apply("t")));
+            "SELECT t.*, n.folded FROM %s t JOIN %s n ON %s",
+            known, NEWEST, same("n", "t", folded.apply("t"))));
     fill(
         CHOSEN,
         String.format(
-            "SELECT * FROM (SELECT n.folded, %s, row_number() OVER (PARTITION BY n.folded ORDER BY %s, %s) AS place"
-                + " FROM %s n LEFT JOIN %s t ON t.folded = n.folded) s WHERE place = 1",
+            "SELECT * FROM (SELECT %1$s, %2$s, row_number() OVER (PARTITION BY %1$s ORDER BY %3$s, %4$s) AS place"
+                + " FROM %5$s n LEFT JOIN %6$s t ON %7$s) s WHERE place = 1",
+            identity("n"),
             Sql.list(
                 loose, key -> "coalesce(" + key.of("t") + ", " + key.of("n") + ") AS " + key.sql),
             sql.differ(loose, "n", "t"),
             Sql.list(loose, key -> sql.rankable(key, "t")),
             NEWEST,
-            HELD));
+            HELD,
+            same("t", "n")));
     Map<Column, String> values = new LinkedHashMap<>();
     loose.forEach(key -> values.put(key.staged(), key.of("s")));
     String update =
@@ -112,8 +131,12 @@ public final class Respelling {
             values,
             CHOSEN,
             String.format(
-                "s.folded = %s AND %s AND NOT EXISTS (SELECT 1 FROM %s h WHERE h.folded = s.folded AND NOT %s)",
-                folded.apply("t"), sql.differ(loose, "s", "t"), HELD, sql.differ(loose, "h", "t")));
+                "%s AND %s AND NOT EXISTS (SELECT 1 FROM %s h WHERE %s AND NOT %s)",
+                same("s", "t", folded.apply("t")),
+                sql.differ(loose, "s", "t"),
+                HELD,
+                same("h", "s"),
+                sql.differ(loose, "h", "t")));
     return work.update(update) > 0;
   }
 
@@ -132,7 +155,8 @@ public final class Respelling {
         String.format(
             "SELECT s.*, %s AS folded FROM (SELECT DISTINCT %s FROM %s s) s",
             folded.apply("s"), WorkColumn.list(keys, "s"), table));
-    return String.format(" FROM %s t JOIN %s s ON s.folded = %s", rows, STAGED, folded.apply("t"));
+    return String.format(
+        " FROM %s t JOIN %s s ON %s", rows, STAGED, same("s", "t", folded.apply("t")));
   }
 
   private boolean hasUnknownSpelling(Function<KeyMatch, String> matching) {
@@ -150,27 +174,54 @@ public final class Respelling {
    */
   public String newSpellings(Function<WorkColumn, String> as) {
     return String.format(
-        "SELECT %s, %s FROM %s s JOIN %s c ON c.folded = s.folded WHERE s.cause IS NULL AND NOT %s AND %s"
-            + " AND NOT EXISTS (SELECT 1 FROM %s t WHERE t.folded = s.folded AND NOT %s AND %s)",
+        "SELECT %s, %s FROM %s s JOIN %s c ON %s WHERE s.cause IS NULL AND NOT %s AND %s"
+            + " AND NOT EXISTS (SELECT 1 FROM %s t WHERE %s AND NOT %s AND %s)",
         Sql.list(keys, key -> key.of(loose.contains(key) ? "c" : "s")),
         Sql.list(loose, key -> key.of("s") + " AS " + as.apply(key)),
         NEWEST,
         CHOSEN,
+        same("c", "s"),
         mapping.marked("s"),
         sql.differ(loose, "s", "c"),
         HELD,
+        same("t", "s"),
         plan.sourceWins(),
         mapping.ranking.older("s", "t"));
   }
 
-  /** The way from an alias to one text for its key in all spellings. */
+  /** The columns that tell the key of a row that has been folded. */
+  private String identity(String alias) {
+    return alias
+        + ".folded"
+        + unfolded.stream().map(key -> ", " + key.of(alias)).collect(joining());
+  }
+
+  /** Whether two rows that have been folded have one key. */
+  private String same(String one, String other) {
+    return same(one, other, other + ".folded");
+  }
+
+  private String same(String one, String other, String otherFolded) {
+    return one
+        + ".folded = "
+        + otherFolded
+        + unfolded.stream()
+            .map(key -> " AND " + sql.sameKey(key.type(), key.of(one), key.of(other)))
+            .collect(joining());
+  }
+
+  /** The way from an alias to one text for the rest of its key in all spellings. */
   private UnaryOperator<String> folding() {
     Map<MappedColumn, UnaryOperator<String>> ways = new LinkedHashMap<>();
-    keys.forEach(
-        key ->
-            ways.put(
-                key,
-                plan.looseKeys.of(key).map(db.target()::folding).orElse(UnaryOperator.identity())));
+    MappedColumn.where(keys, key -> !unfolded.contains(key))
+        .forEach(
+            key ->
+                ways.put(
+                    key,
+                    plan.looseKeys
+                        .of(key)
+                        .map(db.target()::folding)
+                        .orElse(UnaryOperator.identity())));
     return alias -> {
       List<String> parts = new ArrayList<>();
       ways.forEach((key, way) -> parts.add(sql.lossless(key.type(), way.apply(key.of(alias)))));

@@ -209,14 +209,19 @@ public final class TargetTable {
     return planned.table.map(table -> FactLookup.into(work.db, table)).orElseGet(ArrayList::new);
   }
 
-  /** Whether a foreign key or a lookup points at one of these columns. */
+  /**
+   * Whether facts hold one of these columns' values. A mirror's children change with their parents.
+   */
   public boolean isReferencedBy(List<MappedColumn> columns) {
     if (isNew()) {
       return false;
     }
-    List<ForeignKey> keys = new ArrayList<>(work.db.catalog().foreignKeys(name));
+    List<ForeignKey> keys = new ArrayList<>();
     lookedUpBy().forEach(lookup -> keys.add(lookup.reference));
-    plan.deletes.ifPresent(deletes -> keys.addAll(deletes.references));
+    if (!plan.mirrored.isPresent()) {
+      keys.addAll(work.db.catalog().foreignKeys(name));
+      plan.deletes.ifPresent(deletes -> keys.addAll(deletes.references));
+    }
     return keys.stream()
         .filter(key -> key.to().equals(name))
         .anyMatch(

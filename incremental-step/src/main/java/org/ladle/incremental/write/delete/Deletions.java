@@ -19,6 +19,7 @@ import org.ladle.incremental.stage.KeyMatch;
 import org.ladle.incremental.stage.StagingTable;
 import org.ladle.incremental.stage.Workspace;
 import org.ladle.incremental.state.RunLog;
+import org.ladle.incremental.warehouse.Respelling;
 import org.ladle.incremental.warehouse.TargetTable;
 import org.ladle.incremental.write.merge.Delta;
 import org.ladle.incremental.write.merge.Merge;
@@ -54,6 +55,12 @@ public final class Deletions {
 
     List<StagingTable> present = new ArrayList<>(Collections.singletonList(delivery.stage));
     delivery.keys.ifPresent(present::add);
+    delivery.doubted.ifPresent(
+        doubted -> {
+          // The target may hold a key in an older spelling than the log's.
+          respell(doubted);
+          delivery.keys.ifPresent(this::respell);
+        });
     delivery.complete.ifPresent(
         differing ->
             plan.requireRows(
@@ -92,6 +99,10 @@ public final class Deletions {
       target.foreignRows.findAmong(Delta.TABLE);
     }
     return missing;
+  }
+
+  private void respell(StagingTable keys) {
+    new Respelling(plan, work, keys.table, mapping.keys).adoptKeysFrom(target);
   }
 
   /**

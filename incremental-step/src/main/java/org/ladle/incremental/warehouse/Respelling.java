@@ -40,7 +40,7 @@ public final class Respelling {
   /**
    * Those whose equal values have no one text, as 1.5 and 1.50, and so are compared as they are.
    */
-  private final List<MappedColumn> unfolded;
+  public final List<MappedColumn> unfolded;
 
   private final ColumnMapping mapping;
   private final TargetSyntax sql;

@@ -68,36 +68,34 @@ public final class KeyChanges {
       stage.rewroteKeys();
     }
     // These are written first, while the rest of the key still finds their rows.
-    followEqualValues(plan);
+    followEqualValues(
+        plan, MappedColumn.where(respelling.unfolded, mapping.businessKeys()::contains));
     if (adopted && follows(plan, respelling.loose)) {
       add(respelling.loose, respelling.newSpellings(KeyChanges::changed));
     }
   }
 
   /** The target's own equality finds a key that has gone from 1.0 to 1.00. */
-  private void followEqualValues(TablePlan plan) {
-    List<MappedColumn> keys =
-        MappedColumn.where(
-            mapping.businessKeys(),
-            key -> sql.hasEqualForms(key.type()) && !plan.looseKeys.of(key).isPresent());
+  private void followEqualValues(TablePlan plan, List<MappedColumn> keys) {
     if (keys.isEmpty() || target.isNew() || !follows(plan, keys)) {
       return;
     }
     KeyMatch match = work.match(stage.table);
     String held =
         String.format(
-            "EXISTS (SELECT 1 FROM %s t WHERE %s AND ",
+            " FROM %s t WHERE %s AND ",
             target.matching(match, stage.table), match.staged("t", "s"));
     String query =
         String.format(
-            "SELECT %s, %s FROM %s s WHERE NOT %s AND %s%s)%s",
+            "SELECT %s, %s FROM %s s WHERE NOT %s AND %s%s",
             WorkColumn.list(mapping.keys, "s"),
             Sql.list(keys, key -> key.of("s") + " AS " + changed(key)),
             stage.hasDistinctKeys(plan.hasDistinctKeys()) ? stage.good() : stage.newest(),
             mapping.marked("s"),
-            held,
-            sql.differ(keys, "s", "t"),
-            plan.sourceWins() ? "" : " AND NOT " + held + mapping.ranking.older("s", "t") + ")");
+            Sql.exists(held + sql.differ(keys, "s", "t")),
+            plan.sourceWins()
+                ? ""
+                : " AND NOT " + Sql.exists(held + mapping.ranking.older("s", "t")));
     target.joining(match, () -> add(keys, query));
   }
 

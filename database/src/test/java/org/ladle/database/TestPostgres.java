@@ -83,6 +83,11 @@ public final class TestPostgres implements Connector, AutoCloseable {
     return port;
   }
 
+  /** Whether the server is of this major release, or newer. */
+  public boolean isAtLeast(int release) {
+    return Integer.parseInt(value("SHOW server_version_num")) >= release * 10_000;
+  }
+
   public String database() {
     return database;
   }

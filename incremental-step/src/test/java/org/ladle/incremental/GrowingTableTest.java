@@ -54,7 +54,7 @@ public class GrowingTableTest extends LogTestBase {
 
   @Test
   public void newExpressionOfAVirtualColumnIsCompared() {
-    assumeTrue(Integer.parseInt(SRC.value("SHOW server_version_num")) >= 180_000);
+    assumeTrue(SRC.isAtLeast(18));
     src.execute("ALTER TABLE t ADD w int GENERATED ALWAYS AS (id * 2) VIRTUAL");
     host("new_fields=add").run();
     src.execute("ALTER TABLE t ALTER w SET EXPRESSION AS (id * 3)");

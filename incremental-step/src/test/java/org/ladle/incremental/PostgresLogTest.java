@@ -145,7 +145,7 @@ public class PostgresLogTest extends LogContract {
     host().run();
     src.execute("UPDATE t SET v = 'x'");
     // Early releases of 12 to 14 do not log it, and the table is compared.
-    boolean isLogged = Integer.parseInt(SRC.value("SHOW server_version_num")) >= 150_000;
+    boolean isLogged = SRC.isAtLeast(15);
     assertThat(isLogged ? follow() : summary(host().run()).counts()).endsWith("updated=1");
   }
 

@@ -184,7 +184,7 @@ public class SourceMigrationTest extends LogTestBase {
 
   /** Loads a table of two partitions, from this release of PostgreSQL on. */
   private void partition(String moreColumns, int release) {
-    assumeTrue(Integer.parseInt(SRC.value("SHOW server_version_num")) >= release * 10_000);
+    assumeTrue(SRC.isAtLeast(release));
     src.execute(
         "DROP TABLE t; CREATE TABLE t (id int PRIMARY KEY%s) PARTITION BY RANGE (id);"
                 .formatted(moreColumns)

@@ -99,7 +99,7 @@ public class SpellingTest extends LoaderTestBase {
           {"bpchar", "a", "a "}
         }) {
       for (String way : List.of("detect=timestamp", "detect=compare", "history=type2")) {
-        both("DROP SCHEMA public CASCADE; CREATE SCHEMA public");
+        emptyDatabases();
         source(TEXT_T.replace("id text", "id " + key[0]));
         source("INSERT INTO t VALUES ('%s', 'x', '10:00')".formatted(key[1]));
         String[] settings = {"create_table=Y", DELETING, way};

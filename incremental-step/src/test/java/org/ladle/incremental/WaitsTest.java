@@ -128,8 +128,7 @@ public class WaitsTest {
   public void mergeWhoseClientIsGoneDoesNotKeepItsLocks() {
     assumeTrue(
         "PostgreSQL notices this from version 14 on, and not on Windows",
-        File.separatorChar == '/'
-            && Integer.parseInt(site.target.value("SHOW server_version_num")) >= 140_000);
+        File.separatorChar == '/' && site.target.isAtLeast(14));
     site.prepare(Way.TABLE);
     onUpdate("PERFORM pg_sleep(3600)");
     Future<Optional<Throwable>> load = Waiting.meanwhile(site.run(Way.TABLE)::finish);

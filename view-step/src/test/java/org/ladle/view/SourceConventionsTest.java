@@ -238,9 +238,7 @@ public class SourceConventionsTest {
 
   private void inTurkishDatabase(String tables, Runnable test) throws SQLException {
     assumeIcu();
-    assumeTrue(
-        "Databases have ICU locales from PostgreSQL 15 on",
-        Integer.parseInt(rig.a.value("SHOW server_version_num")) >= 150_000);
+    assumeTrue("Databases have ICU locales from PostgreSQL 15 on", rig.a.isAtLeast(15));
     rig.a.execute("CREATE DATABASE turkish TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'tr'");
     String url = "jdbc:postgresql://127.0.0.1:" + rig.a.port() + "/turkish";
     Connector turkish =

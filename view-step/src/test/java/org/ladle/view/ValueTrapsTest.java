@@ -107,7 +107,7 @@ public class ValueTrapsTest {
   }
 
   private void assumeServer(int version) {
-    assumeTrue(Integer.parseInt(rig.a.value("SHOW server_version_num")) >= version * 10_000);
+    assumeTrue(rig.a.isAtLeast(version));
   }
 
   @Test
